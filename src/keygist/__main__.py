@@ -1,0 +1,3 @@
+from keygist.cli.main import main
+
+main()

@@ -1,0 +1,102 @@
+"""The calls that need more than one layer: predicting in one line, and training."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.util import find_spec
+from numbers import Real
+from pathlib import Path
+
+from keygist.documents import Keyphrase
+from keygist.errors import InputError, TrainingError
+from keygist.formats.streams import PathLike
+from keygist.models.model import Model
+from keygist.models.registry import NAMES, load, locate, method_name
+from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP, Top, check_count
+from keygist.progress import Progress, reporter
+
+Files = PathLike | Sequence[PathLike]
+
+_load_bundled = cache(load)  # a folder is not cached, since training may replace it
+
+
+def predict(
+    text: str,
+    *,
+    title: str = "",
+    body: str = "",
+    model: Model | PathLike = "default",
+    top: Top = DEFAULT_TOP,
+    absent: int = DEFAULT_ABSENT,
+) -> list[Keyphrase]:
+    """Up to `top` present and `absent` absent keyphrases of a text, best first."""
+    if not isinstance(model, Model):
+        model = _load_bundled(model) if model in NAMES else load(model)
+    return model.predict(text, title=title, body=body, top=top, absent=absent)
+
+
+def train(
+    method: str,
+    files: Files,
+    *,
+    out: PathLike,
+    valid: Files = (),
+    drop_duplicates_of: Files = (),
+    init: PathLike | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    seed: int = 0,
+    max_minutes: float | None = None,
+    resume: bool = False,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: bool | Progress = False,
+) -> Model:
+    """Train a model on JSON Lines files of documents with `keyphrases`, and save it in `out`.
+
+    Args:
+        valid: files to validate on. Without any, a tenth of the records is held out, up to 1,000.
+        drop_duplicates_of: test files; a record that duplicates one of their documents is dropped.
+        init: the name or folder of a model to fine-tune.
+        preset: `cpu`, `paper` or `fine-tune`. The default is `cpu`, or `fine-tune` with `init`.
+        settings: values that replace the preset's.
+        max_minutes: stop training this long after the call, and save the best model so far.
+        resume: go on from `out`'s checkpoint. The other arguments must be the same as before.
+        device: `auto`, `cpu`, `cuda` or `cuda:N`.
+    """
+    method = method_name(method)
+    check_count("seed", seed)
+    if threads is not None:
+        check_count("threads", threads, 1)
+    if max_minutes is not None and not (isinstance(max_minutes, Real) and max_minutes > 0):
+        raise InputError(f"max_minutes must be a number above 0, not {max_minutes!r}")
+    if not (files := _as_list(files)):
+        raise InputError("give at least one file to train on")
+    if missing := [name for name in ("torch", "onnx") if find_spec(name) is None]:
+        raise TrainingError(
+            f"training needs {' and '.join(missing)}: "
+            "run pip install '.[train]' in keygist's source folder"
+        )
+    from keygist.training.run import Request, run
+
+    request = Request(
+        method=method,
+        files=files,
+        out=Path(out).resolve() if Path(out).name in ("", "..") else Path(out),
+        valid=_as_list(valid),
+        drop_duplicates_of=_as_list(drop_duplicates_of),
+        preset=preset,
+        settings=settings or {},
+        init=None if init is None else locate(init),
+        seed=seed,
+        max_minutes=max_minutes,
+        resume=resume,
+        device=device,
+        threads=threads,
+    )
+    run(request, reporter(progress))
+    return load(request.out)
+
+
+def _as_list(files: Files | None) -> list[PathLike]:
+    return [files] if isinstance(files, str | os.PathLike) else list(files or ())

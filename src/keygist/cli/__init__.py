@@ -1,0 +1,1 @@
+"""The `keygist` command: a thin caller of the Python API."""

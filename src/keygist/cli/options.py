@@ -1,0 +1,46 @@
+"""Options that several commands share."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from typer import Option
+
+from keygist.errors import InputError
+from keygist.models.model import Model
+from keygist.models.registry import load
+from keygist.options import Top
+
+TopOption = Annotated[
+    str,
+    Option("--top", metavar="N|auto", help="Most present phrases; with auto the model chooses."),
+]
+AbsentOption = Annotated[int, Option("--absent", metavar="N", help="Most absent phrases.")]
+BeamWidth = Annotated[
+    int | None, Option(metavar="N", help="Hypotheses in the search.  [default: 200]")
+]
+BeamDepth = Annotated[int | None, Option(metavar="N", help="Most words in a phrase.  [default: 6]")]
+OneWord = Annotated[
+    bool | None,
+    Option(
+        "--one-word/--no-one-word", help="The paper's rule: keep only the best one-word phrase."
+    ),
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
+
+
+def parse_top(text: str) -> Top:
+    if text == "auto":
+        return "auto"
+    if not text.isdecimal():
+        raise InputError(f"--top must be auto or a whole number of 0 or more, not {text!r}")
+    return int(text)
+
+
+def check_format(name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise InputError(f"unknown format {name!r}; choose from {', '.join(choices)}")
+
+
+def load_with(model: str, **options: object) -> Model:
+    """Load a model with those options that were given."""
+    return load(model, **{name: value for name, value in options.items() if value is not None})

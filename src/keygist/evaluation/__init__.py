@@ -1,0 +1,1 @@
+"""Scoring predictions against gold keyphrases, by named protocols."""

@@ -1,0 +1,90 @@
+"""Pairing gold documents with a model's predictions, or with saved ones."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from keygist.documents import Document, DocumentLike, Keyphrase, as_documents
+from keygist.errors import InputError, KeygistWarning
+from keygist.evaluation.metrics import DEFAULT_PROTOCOL, Evaluation, measure, protocol_named
+from keygist.formats.readers import phrase_texts, read_documents, read_predictions
+from keygist.formats.streams import PathLike
+from keygist.models.model import Model
+from keygist.models.registry import load
+from keygist.options import DEFAULT_TOP, Top
+from keygist.progress import Progress, reporter
+
+EVALUATED_ABSENT = 50
+
+Predictions = PathLike | Mapping[str, Sequence[str | Keyphrase]]
+
+
+def evaluate(
+    gold: PathLike | Iterable[DocumentLike],
+    *,
+    model: Model | PathLike | None = None,
+    predictions: Predictions | None = None,
+    protocol: str = DEFAULT_PROTOCOL,
+    top: Top = DEFAULT_TOP,
+    absent: int = EVALUATED_ABSENT,
+    progress: bool | Progress = False,
+) -> Evaluation:
+    """Score a model, asked for `top` and `absent` phrases, or predictions already made.
+
+    `gold` is a JSON Lines file, or documents with `keyphrases`. `predictions` is a JSON Lines
+    file, or a mapping from a document's id to its phrases, best first.
+    """
+    if (model is None) == (predictions is None):
+        raise InputError("give either a model or predictions to evaluate")
+    protocol_named(protocol)
+    documents = _gold_documents(gold)
+    if predictions is not None:
+        return _evaluate_saved(documents, predictions, protocol)
+    assert model is not None
+    loaded = model if isinstance(model, Model) else load(model)
+    results = loaded.predict_many(documents, top=top, absent=absent)
+    tracked = reporter(progress).track(results, "evaluating", len(documents))
+    return measure(zip(documents, map(phrase_texts, tracked), strict=True), protocol)
+
+
+def _gold_documents(gold: PathLike | Iterable[DocumentLike]) -> list[Document]:
+    if isinstance(gold, str | os.PathLike):
+        return list(read_documents(gold, gold=True))
+    documents = list(as_documents(gold))
+    for position, document in enumerate(documents):
+        if document.keyphrases is None:
+            raise InputError(f"document {position}: no 'keyphrases' with the gold phrases")
+    return documents
+
+
+def _evaluate_saved(
+    documents: list[Document], predictions: Predictions, protocol: str
+) -> Evaluation:
+    if isinstance(predictions, Mapping):
+        lines = [(str(key), phrase_texts(phrases)) for key, phrases in predictions.items()]
+    else:
+        lines = list(read_predictions(predictions))
+    by_id, gold_ids = dict(lines), Counter(document.id for document in documents)
+    missing = [document.id for document in documents if document.id not in by_id]
+    _warn(missing, f"of {len(documents):,} gold documents have no prediction and score 0")
+    _warn([key for key in by_id if key not in gold_ids], "predictions match no gold document")
+    _warn(_repeated(gold_ids), "gold ids are used more than once and share one prediction")
+    _warn(
+        _repeated(Counter(key for key, _ in lines)),
+        "ids are predicted more than once; the last counts",
+    )
+    pairs = ((document, by_id.get(document.id, [])) for document in documents)
+    return replace(measure(pairs, protocol), unpredicted=len(missing))
+
+
+def _repeated(counts: Counter[str]) -> list[str]:
+    return [key for key, count in counts.items() if count > 1]
+
+
+def _warn(ids: list[str], message: str) -> None:
+    if ids:
+        warnings.warn(
+            f"{len(ids):,} {message} (first id: {ids[0]!r})", KeygistWarning, stacklevel=4
+        )

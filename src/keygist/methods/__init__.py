@@ -1,0 +1,1 @@
+"""Methods score phrases. None of them imports PyTorch."""

@@ -1,0 +1,1 @@
+"""Models: a method with its folder, behind one way to predict."""

@@ -1,0 +1,85 @@
+"""The one way through: document, analysis, method, finishing."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from keygist.documents import Document, DocumentLike, Keyphrase, as_documents, wrong_type
+from keygist.errors import InputError, KeygistWarning
+from keygist.methods.base import Method
+from keygist.models.folder import Manifest
+from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP, Cut, Top
+from keygist.text.analysis import Analysis
+from keygist.text.finishing import finish
+from keygist.text.stopwords import is_content
+from keygist.text.tokens import Kind
+
+
+class Model:
+    """A loaded model, from `keygist.load`. It keeps no state, so threads may share it."""
+
+    def __init__(self, method: Method, folder: Path, manifest: Manifest) -> None:
+        self._method = method
+        self.folder = folder
+        self.manifest = manifest
+
+    def __repr__(self) -> str:
+        return f"<keygist.Model {self.manifest.method} from {self.folder}>"
+
+    def predict(
+        self,
+        text: str,
+        *,
+        title: str = "",
+        body: str = "",
+        top: Top = DEFAULT_TOP,
+        absent: int = DEFAULT_ABSENT,
+    ) -> list[Keyphrase]:
+        """Up to `top` present and `absent` absent phrases, best first. `text` is the abstract."""
+        if not isinstance(text, str):
+            raise InputError(
+                f"{wrong_type('text', 'a string', text)}; predict_many takes documents"
+            )
+        return self._predict(
+            Document(title=title, abstract=text, body=body), Cut(top=top, absent=absent)
+        )
+
+    def predict_many(
+        self,
+        documents: Iterable[DocumentLike],
+        *,
+        top: Top = DEFAULT_TOP,
+        absent: int = DEFAULT_ABSENT,
+    ) -> Iterator[list[Keyphrase]]:
+        """One list for each document, lazily and in order.
+
+        A document is a `Document`, a dict with the fields of a JSON Lines record, or an abstract.
+        """
+        cut = Cut(top=top, absent=absent)
+        return (self._predict(document, cut) for document in as_documents(documents))
+
+    def _predict(self, document: Document, cut: Cut) -> list[Keyphrase]:
+        analysis = Analysis(document)
+        _warn_of_unsegmented_text(analysis)
+        if not any(is_content(analysis.quietened(index)) for index in range(len(analysis.tokens))):
+            return []
+        method = self._method
+        return finish(
+            analysis,
+            method.score(analysis),
+            cut=cut,
+            spelling=method.spelling,
+            choose_count=method.choose_count,
+        )
+
+
+def _warn_of_unsegmented_text(analysis: Analysis) -> None:
+    unread = sum(len(token.text) for token in analysis.tokens if token.kind is Kind.UNSEGMENTED)
+    if unread and 10 * unread > sum(len(token.text) for token in analysis.tokens):
+        place = f"document {analysis.document.id!r}: " if analysis.document.id else ""
+        warnings.warn(
+            f"{place}keygist reads English; text in a language written without spaces, "
+            "such as Chinese, Japanese or Thai, gives no phrases",
+            KeygistWarning,
+            stacklevel=4,
+        )

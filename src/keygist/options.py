@@ -1,0 +1,37 @@
+"""What a caller may ask of a prediction."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal
+
+from keygist.errors import InputError
+
+Top = int | Literal["auto"]
+
+DEFAULT_TOP = 10
+DEFAULT_ABSENT = 3
+
+
+def check_count(name: str, value: object, least: int = 0, alternative: str = "") -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(
+            f"{name} must be {alternative}a whole number of {least} or more, not {value!r}"
+        )
+
+
+def check_switch(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {value!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut:
+    """How many present and absent phrases to give at most."""
+
+    top: Top = DEFAULT_TOP
+    absent: int = DEFAULT_ABSENT
+
+    def __post_init__(self) -> None:
+        if self.top != "auto":
+            check_count("top", self.top, alternative="'auto' or ")
+        check_count("absent", self.absent)

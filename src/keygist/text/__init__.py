@@ -1,0 +1,1 @@
+"""Analysis and finishing: the two steps that every method shares."""

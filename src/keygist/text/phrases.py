@@ -1,0 +1,62 @@
+"""Which sequences of tokens read as a phrase."""
+
+from collections.abc import Sequence
+
+from keygist.text.analysis import Analysis
+from keygist.text.stopwords import STOP_WORDS, is_content
+from keygist.text.tokens import Case, Kind, Token
+
+# "graph-based" is about graphs, as "k-means" is not about means: a phrase may end before these.
+_DETACHABLE_ENDINGS = frozenset(
+    """aided assisted augmented aware based centered centred centric dependent driven enabled
+    enhanced guided induced inspired like mediated oriented powered related specific supported
+    """.split()
+)
+_LATIN_OPENINGS = frozenset(["vitro", "vivo", "situ", "silico", "priori", "posteriori"])
+
+
+def reads_as_phrase(tokens: Sequence[Token], hyphenated: Sequence[bool]) -> bool:
+    """It has a content word, no break, and no loose function word at either end.
+
+    `hyphenated` says of each token whether a hyphen ties it to the one before.
+    """
+    if any(token.kind >= Kind.BREAK for token in tokens) or not any(map(is_content, tokens)):
+        return False
+    first, last = tokens[0], tokens[-1]
+    if len(tokens) == 1:
+        return len(first.word) > 1 or first.case is Case.CAPITALISED  # the language R, but no x
+    if Kind.CLITIC in (first.kind, last.kind):
+        return False
+    if any(token.kind is Kind.CLITIC and token.word != "'s" for token in tokens):
+        return False
+    opens = _is_edge(first) or hyphenated[1] or tokens[1].word in _LATIN_OPENINGS
+    closes = _is_edge(last) or hyphenated[-1] or last.text in ("A", "I")  # vitamin A, type I
+    return opens and closes
+
+
+def _is_edge(token: Token) -> bool:
+    return token.kind is Kind.NUMBER or is_content(token)
+
+
+def is_whole(analysis: Analysis, tokens: range) -> bool:
+    """Whether an occurrence reads as a phrase and cuts no hyphenated compound."""
+    hyphenated, end = analysis.hyphenated, tokens.stop
+    if hyphenated[tokens.start]:
+        return False
+    if hyphenated[end] and analysis.tokens[end].word not in _DETACHABLE_ENDINGS:
+        return False
+    words = [analysis.quietened(position) for position in tokens]
+    return reads_as_phrase(words, hyphenated[tokens.start : end])
+
+
+def stutters(tokens: Sequence[Token], hyphenated: Sequence[bool]) -> bool:
+    """A generator's slip such as "network neural network"; "peer to peer" and "DC-DC" are none."""
+    seen: dict[str, int] = {}
+    for index, token in enumerate(tokens):
+        earlier = seen.get(token.stem)
+        if earlier is not None and token.word not in STOP_WORDS:
+            between = [other.word for other in tokens[earlier + 1 : index]]
+            if not (between in (["to"], ["by"], ["of"]) or (not between and hyphenated[index])):
+                return True
+        seen[token.stem] = index
+    return False

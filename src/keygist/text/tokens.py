@@ -1,0 +1,99 @@
+"""What a token is, and what can be known of it without its context."""
+
+import threading
+import unicodedata
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+import Stemmer
+
+MAX_WORD_CHARACTERS = 60  # longer runs are sequences, hashes or encoded data
+
+# Characters that tie two words into a compound: hyphens, the en dash, and the underscore.
+HYPHENS = frozenset("-\u2010\u2011\u2013_")
+JOINERS = HYPHENS | {"/"}
+
+_UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u30fc]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSEGMENTED}]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\xad]*+"
+_CLITIC = r"['\u2019](?i:s|ve|m|re|ll|d)\b"
+_JOINER = "[" + regex.escape("".join(sorted(JOINERS))) + "]"
+
+TOKEN = regex.compile(
+    rf"""(
+        [a-z]{{3,}}+(?=\ )                                # most words, found early for speed
+      | (?:https?://|www\.)\S*[^\s.,;:!?)\]]
+      | (?:[A-Za-z]\.){{2,}}+(?!{_LETTER})                # U.S., e.g.
+      | {_RUN}
+        (?: (?: & | (?!{_CLITIC})['\u2019]                # R&D, O'Brien, don't
+              | (?<=\d)\.(?=\d) | (?<=\d),(?=\d\d\d\b)    # 802.11b, 10,000
+              | \.(?=(?:js|NET)\b) ) {_RUN} )*+
+        (?: (?:\+\+?|[\#*])(?![{_LETTER}*]) )?            # C++, C#, A*
+      | (?<={_LETTER}){_CLITIC}
+      | {_UNSEGMENTED}[{_UNSEGMENTED}\p{{M}}]*+
+      | (?!(?<=[{_LETTER}\p{{M}}+\#]){_JOINER}{_LETTER})[^\s\p{{Cf}}]
+      | \n[^\S\n]*+\n\s*+ | \u2029                        # a paragraph's end
+    )""",
+    regex.VERBOSE | regex.VERSION1,
+)
+_is_unsegmented = regex.compile(_UNSEGMENTED).match
+_is_clitic = regex.compile(_CLITIC).fullmatch
+_is_number = regex.compile(r"\d[\d.,]*").fullmatch
+
+
+class Kind(IntEnum):
+    WORD = 0
+    NUMBER = 1
+    CLITIC = 2  # 's, 've
+    BREAK = 3  # punctuation, symbols and addresses: no phrase crosses one
+    UNSEGMENTED = 4  # a run of a script that is written without spaces
+
+
+class Case(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    MIXED = 2  # a capital after the first letter: BERT, PubMed, mRNA
+
+
+class Token(NamedTuple):
+    text: str  # as written
+    word: str  # normalised and in lower case
+    stem: str
+    kind: Kind
+    case: Case
+
+
+_stemmer = Stemmer.Stemmer("porter", 0)
+_stemmer_lock = threading.Lock()  # a PyStemmer object is not thread-safe
+
+
+@lru_cache(maxsize=1 << 17)
+def token_of(text: str) -> Token:
+    """Describe one match of `TOKEN`. White space and the empty string stand for a full stop."""
+    if not text.strip():
+        return Token("", ".", ".", Kind.BREAK, Case.LOWER)
+    if _is_unsegmented(text):
+        return Token(text, "\ufffd", "\ufffd", Kind.UNSEGMENTED, Case.LOWER)
+    if len(text) > MAX_WORD_CHARACTERS or text.startswith(("http:", "https:", "www.")):
+        return Token(text, "@", "@", Kind.BREAK, Case.LOWER)
+    word = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("\xad", "")
+    if _is_clitic(text):
+        return Token(text, word, word, Kind.CLITIC, Case.LOWER)
+    if not text[0].isalnum():
+        return Token(text, word, word, Kind.BREAK, Case.LOWER)
+    if _is_number(word):
+        return Token(text, word, word, Kind.NUMBER, Case.LOWER)
+    with _stemmer_lock:
+        stem = _stemmer.stemWord(word) if len(word) > 2 else word  # else "OS" would be "o"
+    if text[1:] != text[1:].lower():
+        case = Case.MIXED
+    else:
+        case = Case.CAPITALISED if text[0].isupper() else Case.LOWER
+    return Token(text, word, stem, Kind.WORD, case)
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens of a text, without their offsets."""
+    return list(map(token_of, TOKEN.findall(text)))

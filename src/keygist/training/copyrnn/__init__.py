@@ -1,0 +1,1 @@
+"""CopyRNN and RNN (Meng et al. 2017) at training time."""

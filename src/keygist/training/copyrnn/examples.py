@@ -1,0 +1,147 @@
+"""Records as flat arrays of ids, and batches of them."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from random import Random
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from keygist.documents import Document
+from keygist.methods.copyrnn.source import sources
+from keygist.methods.copyrnn.vocabulary import EOS, PAD, SPECIAL_WORDS, network_words
+from keygist.text.analysis import Analysis
+from keygist.text.spelling import SpellingCounter
+from keygist.text.tokens import Kind, tokenize
+from keygist.training.copyrnn.settings import DataSettings
+
+Ids = NDArray[np.int64]
+
+_GLOSS = regex.compile(r"\s\([^()]*\)")  # as in "support vector machine (SVM)"
+
+
+@dataclass
+class Examples:
+    """Document `i` owns `source_starts[i]:source_starts[i + 1]`, and so for its phrases.
+
+    Every word has its own id, known to the network or not, so that copying can match it.
+    """
+
+    source: NDArray[np.int32]
+    hints: NDArray[np.uint16]
+    source_starts: Ids
+    phrases: NDArray[
+        np.int32
+    ]  # [phrases, steps]: words, <eos>, padding; a document's longest first
+    phrase_starts: Ids
+
+    def __len__(self) -> int:
+        return len(self.source_starts) - 1
+
+    @cached_property
+    def targets_per_document(self) -> float:
+        return int(np.count_nonzero(self.phrases)) / len(self)
+
+    def batches(self, size: int, random: np.random.Generator) -> list[Ids]:
+        """Shuffled batches of documents that are alike in length and in number of phrases."""
+        lengths, n_phrases = np.diff(self.source_starts), np.diff(self.phrase_starts)
+        batches = []
+        for pool in _chunks(random.permutation(len(self)), 256 * size):
+            for group in _chunks(pool[np.argsort(lengths[pool], kind="stable")], 8 * size):
+                batches += _chunks(group[np.argsort(n_phrases[group], kind="stable")], size)
+        return [batches[index] for index in random.permutation(len(batches))]
+
+    def collate(self, documents: Ids) -> tuple[Ids, Ids, Ids]:
+        """Padded source, hints and targets; the document with the longest phrase is first."""
+        longest = (self.phrases[self.phrase_starts[documents]] != PAD).sum(1)
+        documents = documents[np.argsort(-longest, kind="stable")]
+        return (
+            _padded(self.source, self.source_starts, documents),
+            _padded(self.hints, self.source_starts, documents),
+            _padded(self.phrases, self.phrase_starts, documents)[..., : longest.max()],
+        )
+
+
+def _chunks(values: Ids, size: int) -> list[Ids]:
+    return [values[start : start + size] for start in range(0, len(values), size)]
+
+
+def _padded(values: NDArray[np.integer], starts: Ids, documents: Ids) -> Ids:
+    lengths = starts[documents + 1] - starts[documents]
+    padded = np.zeros((len(documents), lengths.max(), *values.shape[1:]), np.int64)
+    for row, start, length in zip(padded, starts[documents], lengths, strict=True):
+        row[:length] = values[start : start + length]
+    return padded
+
+
+def target_phrases(keyphrases: Iterable[str], settings: DataSettings) -> list[tuple[str, ...]]:
+    """The gold phrases that the decoder can learn: not too long, and with no break inside."""
+    phrases = []
+    for keyphrase in keyphrases:
+        tokens = tokenize(_GLOSS.sub("", keyphrase).strip(" .,;:\"'"))
+        kinds = {token.kind for token in tokens}
+        fits = len(tokens) <= settings.max_phrase_words
+        if fits and Kind.WORD in kinds and max(kinds) < Kind.BREAK:
+            phrases.append(tuple(network_words(tokens)))
+    return list(dict.fromkeys(phrases))[: settings.max_phrases]
+
+
+def roughened(documents: Iterable[Document], share: float, seed: int) -> Iterator[Document]:
+    """Take the title or the capitals from some documents, since users' texts often lack them."""
+    random = Random(seed)
+    for document in documents:
+        draw = random.random()
+        if draw < share / 2 and document.abstract:
+            yield replace(document, title="")
+        elif draw < share:
+            yield replace(
+                document, title=document.title.lower(), abstract=document.abstract.lower()
+            )
+        else:
+            yield document
+
+
+class ExampleReader:
+    """Turns documents into examples, and gives words their ids as it meets them."""
+
+    def __init__(self, settings: DataSettings) -> None:
+        self.settings = settings
+        self.ids: dict[str, int] = defaultdict(count().__next__)
+        for word in SPECIAL_WORDS:
+            self.ids[word]
+        self.unusable = 0  # documents with no text or no phrase to learn
+        self.shortened = 0  # documents longer than one window
+
+    def read(self, documents: Iterable[Document], spelling: SpellingCounter | None) -> Examples:
+        source, hints, phrases = array("i"), array("H"), array("i")
+        source_starts, phrase_starts = [0], [0]
+        steps = self.settings.max_phrase_words + 1
+        for document in documents:
+            analysis = Analysis(document)
+            targets = target_phrases(document.keyphrases or (), self.settings)
+            if not targets or not analysis.tokens:
+                self.unusable += 1
+                continue
+            self.shortened += len(analysis.tokens) > self.settings.max_source_tokens
+            if spelling is not None:
+                spelling.add(analysis)
+            window = next(sources(analysis, self.settings.max_source_tokens))
+            source.extend(map(self.ids.__getitem__, window.words))
+            hints.extend(window.hints)
+            for words in sorted(targets, key=len, reverse=True):
+                ids = [*map(self.ids.__getitem__, words), EOS]
+                phrases.extend(ids + [PAD] * (steps - len(ids)))
+            source_starts.append(len(source))
+            phrase_starts.append(phrase_starts[-1] + len(targets))
+        return Examples(
+            np.frombuffer(source, np.int32),
+            np.frombuffer(hints, np.uint16),
+            np.array(source_starts, np.int64),
+            np.frombuffer(phrases, np.int32).reshape(-1, steps),
+            np.array(phrase_starts, np.int64),
+        )

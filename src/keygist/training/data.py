@@ -1,0 +1,91 @@
+"""The records of a run: read from files, less test duplicates, split for validation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from keygist.documents import Document
+from keygist.formats.readers import read_documents
+from keygist.formats.streams import PathLike
+
+MOST_HELD_OUT = 1000
+_HOLD_OUT_EVERY = 10
+_SHINGLE_WORDS = 6
+_words = re.compile(r"[^\W_]+").findall
+
+
+def _shingles(text: str, stride: int) -> list[int]:
+    words = _words(text.lower())
+    starts = range(0, max(len(words) - _SHINGLE_WORDS + 1, 1), stride) if words else ()
+    return [hash(tuple(words[start : start + _SHINGLE_WORDS])) for start in starts]
+
+
+class DuplicateFinder:
+    """Knows a record that has a test document's title, or half of its abstract."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self._titles: set[str] = set()
+        self._owners: dict[int, list[int]] = {}
+        self._sizes: list[int] = []
+        for index, document in enumerate(documents):
+            self._titles.add("".join(_words(document.title.lower())))
+            shingles = set(_shingles(document.abstract, 1))
+            self._sizes.append(len(shingles))
+            for shingle in shingles:
+                self._owners.setdefault(shingle, []).append(index)
+        self._titles.discard("")
+
+    def is_duplicate(self, document: Document) -> bool:
+        if not self._sizes:
+            return False
+        if "".join(_words(document.title.lower())) in self._titles:
+            return True
+        stride = _SHINGLE_WORDS // 2  # a sample is enough, and three times as quick
+        sample = set(_shingles(document.abstract, stride))
+        shared = Counter(owner for shingle in sample for owner in self._owners.get(shingle, ()))
+        return any(
+            2 * count >= min(len(sample), max(self._sizes[owner] / stride, _SHINGLE_WORDS))
+            for owner, count in shared.items()
+        )
+
+
+class Records:
+    """Streams the training records. Without validation files, each tenth is held out."""
+
+    def __init__(
+        self, files: Sequence[PathLike], valid: Sequence[PathLike], tests: Sequence[PathLike]
+    ) -> None:
+        self._files, self._valid_files = files, valid
+        self._duplicates = DuplicateFinder(d for path in tests for d in read_documents(path))
+        self.dropped = 0
+
+    def train(self) -> Iterator[Document]:
+        self.dropped = 0
+        for index, document in enumerate(self._kept()):
+            if self._valid_files or not self._is_held_out(index):
+                yield document
+
+    def valid(self) -> Iterator[Document]:
+        if self._valid_files:
+            for path in self._valid_files:
+                yield from read_documents(path, gold=True)
+            return
+        dropped = self.dropped
+        for index, document in zip(
+            range(MOST_HELD_OUT * _HOLD_OUT_EVERY), self._kept(), strict=False
+        ):
+            if self._is_held_out(index):
+                yield document
+        self.dropped = dropped
+
+    @staticmethod
+    def _is_held_out(index: int) -> bool:
+        return index % _HOLD_OUT_EVERY == 1 and index < MOST_HELD_OUT * _HOLD_OUT_EVERY
+
+    def _kept(self) -> Iterator[Document]:
+        for path in self._files:
+            for document in read_documents(path, gold=True):
+                if self._duplicates.is_duplicate(document):
+                    self.dropped += 1
+                else:
+                    yield document

@@ -1,0 +1,69 @@
+"""The settings of the training loop, and how a user's values replace a preset's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from math import inf, isfinite
+from typing import Any, TypeVar
+
+from keygist.errors import InputError
+
+
+def bounded(default: Any, least: float, below: float = inf) -> Any:
+    """A numeric setting with `least <= value < below`."""
+    return field(default=default, metadata={"bounds": (least, below)})
+
+
+def one_of(*choices: str) -> Any:
+    """A setting with named values, of which the first is the default."""
+    return field(default=choices[0], metadata={"choices": choices})
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoopSettings:
+    epochs: float = bounded(10.0, 1e-6)
+    batch_size: int = bounded(64, 1)  # documents
+    optimizer: str = one_of("muon", "adam")
+    learning_rate: float = bounded(4e-3, 0)  # Adam's; with Muon, for embeddings and biases only
+    muon_rate: float = bounded(5e-3, 0)
+    weight_decay: float = bounded(0.03, 0)
+    clip_norm: float = bounded(1.0, 1e-6)
+    warmup_steps: int = bounded(50, 0)
+    decay_share: float = bounded(0.7, 0)  # of the run, over which the rate falls to 0
+    averaging: float = bounded(0.995, 0, 1)  # decay of the weights' moving average; 0 is off
+    validate_every: int = bounded(500, 1)  # steps; once an epoch where that is shorter
+    patience: int = bounded(5, 1)  # validations without a better loss
+    checkpoint_seconds: float = bounded(60.0, 0)
+
+
+Settings = TypeVar("Settings")
+
+
+def override(settings: Settings, values: Mapping[str, object]) -> Settings:
+    """Replace those of the dataclass's fields that `values` names. A value may be a string."""
+    changes = {}
+    for setting in fields(settings):  # type: ignore[arg-type]
+        if setting.name in values:
+            value = values[setting.name]
+            try:
+                changes[setting.name] = _convert(str(value), setting.type, setting.metadata)
+            except ValueError as error:
+                raise InputError(f"setting {setting.name} must be {error}, not {value!r}") from None
+    return replace(settings, **changes)  # type: ignore[type-var]
+
+
+def _convert(text: str, kind: Any, metadata: Mapping[str, Any]) -> object:
+    if kind is bool or kind is str:
+        choices = metadata.get("choices", ("true", "false"))
+        if text.lower() not in choices:
+            raise ValueError(" or ".join(choices))
+        return text.lower() == "true" if kind is bool else text.lower()
+    least, below = metadata["bounds"]
+    expected = f"{'a whole number' if kind is int else 'a number'} of {least:g} or more"
+    expected += f" and below {below:g}" if isfinite(below) else ""
+    try:
+        number = kind(text)
+    except ValueError:
+        raise ValueError(expected) from None
+    if not least <= number < below:
+        raise ValueError(expected)
+    return number
