@@ -66,6 +66,8 @@ def train(
     """
     method = method_name(method)
     check_count("seed", seed)
+    if seed >= 2**32:
+        raise InputError(f"seed must be below {2**32}, not {seed}")
     if threads is not None:
         check_count("threads", threads, 1)
     if max_minutes is not None and not (isinstance(max_minutes, Real) and max_minutes > 0):

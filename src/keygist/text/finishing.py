@@ -80,8 +80,12 @@ def _present(
             counts[texts[index]],
         )
 
-    text = texts[max(range(len(texts)), key=preference)]
-    return Keyphrase(text, score, True, tuple(map(analysis.span, occurrences)))
+    best = max(range(len(texts)), key=preference)
+    if len(words) == 1 and not preference(best)[0]:
+        return (
+            None  # "secure" cannot stand for "security", as "quantum computers" can for its field
+        )
+    return Keyphrase(texts[best], score, True, tuple(map(analysis.span, occurrences)))
 
 
 def _differ_in_number_at_most(one: str, other: str) -> bool:

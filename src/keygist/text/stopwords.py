@@ -10,9 +10,10 @@ STOP_WORDS = frozenset(
     myself ourselves yourself himself herself itself themselves something anything nothing
     everything someone anyone everyone who whom whose which what when where why how whether whereas
     there here
-    about above across after against along among around as at before behind below beside besides
-    between beyond by despite during except for from in into of on onto per since than through
-    throughout to toward towards under unless until upon versus via vs with within without
+    up down out off over about above across after against along among around as at before behind
+    below beside besides between beyond by despite during except for from in into of on onto per
+    since than through throughout to toward towards under unless until upon versus via vs with
+    within without
     and or but nor so yet if because although though while however therefore thus hence then also
     moreover furthermore not only just very too quite rather even still already again ever never
     often more most much several am is are was were be been being have has had having do does did

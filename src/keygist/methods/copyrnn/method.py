@@ -20,7 +20,7 @@ from keygist.text.tokens import token_of
 
 _BANNED = np.array([PAD, UNK, BOS])
 _LEAST_KEPT = 200  # finished phrases, so that a narrow beam can still fill a list
-_AUTO_SHARE = 0.25  # of the best present phrase's probability; the best F1@M on validation data
+_AUTO_SHARE = 0.3  # of the best present phrase's probability; the best F1@M on validation data
 
 Words = tuple[str, ...]
 
@@ -65,10 +65,15 @@ class CopyRNN:
         known, n_generated = self._vocabulary.words, self._vocabulary.n_generated
         decoder = Decoder(self._network, np.array(ids), np.array(source.hints), n_generated)
         keep = max(self._width, _LEAST_KEPT)
-        for columns, probability in beam_search(
+        found = beam_search(
             decoder.advance, width=self._width, depth=self._depth, keep=keep, banned=_BANNED
-        ):
-            phrase = decoder.ids[list(columns)].tolist()
+        )
+        word_ids, in_source = decoder.ids.tolist(), set(ids)
+        for rank, (columns, probability) in enumerate(found):
+            phrase = [word_ids[column] for column in columns]
+            # Past `keep`, only the text's own words: a short text needs them to fill its list.
+            if rank >= keep and not in_source.issuperset(phrase):
+                continue
             if DIGIT in phrase:
                 yield from _with_real_digits(phrase, probability, ids, source)
             else:

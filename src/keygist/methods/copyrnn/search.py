@@ -24,10 +24,10 @@ class Hypothesis(NamedTuple):
 def beam_search(
     advance: Advance, *, width: int, depth: int, keep: int, banned: Ids
 ) -> list[Hypothesis]:
-    """The `keep` likeliest phrases of 1 to `depth` words that the beam reaches, best first.
+    """The phrases of 1 to `depth` words that the beam reaches, best first.
 
     There is no length normalisation, so a prefix's probability bounds that of its phrases. A
-    prefix below the `keep`-th finished phrase is dropped, which cannot change the result.
+    prefix below the `keep`-th finished phrase is dropped, which cannot change the first `keep`.
     """
     prefixes = np.zeros((1, 0), np.int64)  # [hypotheses, length]
     probabilities = np.ones(1, np.float32)
@@ -38,10 +38,9 @@ def beam_search(
         following = advance(parents, words)
         if length:
             ended = probabilities * following[:, EOS]
-            kept = ended > floor
-            finished += map(Hypothesis, map(tuple, prefixes[kept].tolist()), ended[kept].tolist())
-            finished = sorted(finished, key=lambda found: -found.probability)[:keep]
-            floor = finished[-1].probability if len(finished) == keep else 0.0
+            finished += map(Hypothesis, map(tuple, prefixes.tolist()), ended.tolist())
+            finished.sort(key=lambda found: -found.probability)
+            floor = finished[keep - 1].probability if len(finished) >= keep else 0.0
         if length == depth:
             break
         following[:, EOS] = following[:, banned] = 0

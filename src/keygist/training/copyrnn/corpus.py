@@ -12,7 +12,8 @@ from keygist.documents import Document
 from keygist.methods.copyrnn.files import vocabulary_from_json, vocabulary_to_json
 from keygist.methods.copyrnn.vocabulary import SPECIAL_WORDS, Vocabulary
 from keygist.text.spelling import Spelling, SpellingCounter
-from keygist.training.copyrnn.examples import ExampleReader, Examples, roughened
+from keygist.training.augmentation import augmented
+from keygist.training.copyrnn.examples import ExampleReader, Examples
 from keygist.training.copyrnn.settings import DataSettings
 
 _NEW_WORD_PHRASES = 3  # fine-tuning adds a word to the generator when so many phrases hold it
@@ -36,7 +37,8 @@ class Corpus:
     ) -> tuple["Corpus", dict[str, int]]:
         """Read the documents, and count them. `known` is a vocabulary to extend."""
         reader, spelling = ExampleReader(settings), SpellingCounter()
-        training = reader.read(roughened(train, settings.roughened_share, seed), spelling)
+        shares = {"roughened": settings.roughened_share, "excerpts": settings.excerpt_share}
+        training = reader.read(augmented(train, seed=seed, **shares), spelling)
         counts = {
             "records": len(training),
             "unusable": reader.unusable,

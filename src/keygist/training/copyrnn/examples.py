@@ -2,11 +2,10 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from random import Random
 
 import numpy as np
 import regex
@@ -89,21 +88,6 @@ def target_phrases(keyphrases: Iterable[str], settings: DataSettings) -> list[tu
         if fits and Kind.WORD in kinds and max(kinds) < Kind.BREAK:
             phrases.append(tuple(network_words(tokens)))
     return list(dict.fromkeys(phrases))[: settings.max_phrases]
-
-
-def roughened(documents: Iterable[Document], share: float, seed: int) -> Iterator[Document]:
-    """Take the title or the capitals from some documents, since users' texts often lack them."""
-    random = Random(seed)
-    for document in documents:
-        draw = random.random()
-        if draw < share / 2 and document.abstract:
-            yield replace(document, title="")
-        elif draw < share:
-            yield replace(
-                document, title=document.title.lower(), abstract=document.abstract.lower()
-            )
-        else:
-            yield document
 
 
 class ExampleReader:

@@ -60,7 +60,8 @@ class AdditiveAttention(nn.Module):
         self.energy = nn.Parameter(torch.randn(state_width) * state_width**-0.5)
 
     def forward(self, state: Tensor, keys: Tensor) -> Tensor:
-        return torch.tanh(self.query(state)[:, :, None] + keys[:, None]) @ self.energy
+        hidden = torch.tanh(self.query(state)[:, :, None] + keys[:, None])
+        return (hidden @ self.energy[:, None])[..., 0]  # a matrix, or it could not be quantised
 
 
 class CopyRNN(nn.Module):

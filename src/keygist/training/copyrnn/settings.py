@@ -25,6 +25,7 @@ class DataSettings:
     max_phrase_words: int = bounded(6, 1)
     max_phrases: int = bounded(20, 1)
     roughened_share: float = bounded(0.15, 0, 1)  # half lose their title, half their capitals
+    excerpt_share: float = bounded(0.1, 0, 1)  # cut to a sentence or two, where that keeps a phrase
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +70,7 @@ PRESETS: dict[str, dict[str, object]] = {
         "attention": "additive",
         "hints": False,
         "roughened_share": 0.0,
+        "excerpt_share": 0.0,
         "dropout": 0.5,
         "optimizer": "adam",
         "learning_rate": 1e-4,

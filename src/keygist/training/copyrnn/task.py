@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from math import log
 from pathlib import Path
 
 import torch
@@ -94,10 +95,10 @@ class Task:
             weights, (known, _) = load_weights(self._init), self._known_words(self._init)
             rows = torch.tensor([known.ids.get(word, UNK) for word in corpus.vocabulary.words])
             weights[files.EMBEDDING] = weights[files.EMBEDDING][rows]
-            # The generator's old words keep their places. A new one starts unlikely.
+            # The generator's old words keep their places. New ones share what <unk> earned.
             bias = weights["word_bias"]
             n_new = network.n_generated - known.n_generated
-            weights["word_bias"] = torch.cat([bias, (bias.min() - 3).expand(n_new)])
+            weights["word_bias"] = torch.cat([bias, (bias[UNK] - log(n_new + 1)).expand(n_new)])
             network.load_state_dict(weights)
         elif self._network.embedding_start == "cooccurrence":
             table = network.embedding.weight

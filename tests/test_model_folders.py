@@ -1,0 +1,93 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from toy import snapshot
+
+import keygist
+from keygist.formats.atomic import replacing_folder
+
+SAVED = Path(__file__).parent / "saved"
+TEXT = "Costs stay low. We propose vatokuzi sensing. It needs a compiler."
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAVED / "v1" / "model", tmp_path / "model")
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_format_1_model_predicts_and_fine_tunes(folder, toy_file, tmp_path):
+    expected = {("vatokuzi sensing", True), ("program analysis", False)}
+    tuned = keygist.train("copyrnn", toy_file, out=tmp_path / "t", init=folder, max_minutes=1e-9)
+    for model in (keygist.load(folder), tuned):
+        assert {(p.text, p.present) for p in model.predict(TEXT, top=1, absent=1)} == expected
+
+
+def test_a_format_1_checkpoint_resumes(tmp_path):
+    shutil.copytree(SAVED / "v1" / "checkpoint", tmp_path / "m.checkpoint")
+    (tmp_path / "toy.jsonl").write_bytes((SAVED / "v1" / "toy.jsonl").read_bytes())
+    saved_run = json.loads((tmp_path / "m.checkpoint" / "run.json").read_text())
+    earlier_log = (tmp_path / "m.checkpoint" / "training-log.jsonl").read_text().splitlines()
+    model = keygist.train(
+        "copyrnn",
+        tmp_path / "toy.jsonl",
+        out=tmp_path / "m",
+        settings=saved_run["plan"]["settings"],
+        resume=True,
+    )
+    log = (model.folder / "training-log.jsonl").read_text().splitlines()
+    assert log[: len(earlier_log)] == earlier_log
+    assert model.manifest.training["ended_by"] == "last epoch"
+    assert model.manifest.validation["present_f1@5"] > 0.3  # of a possible 1/3
+
+
+def test_a_newer_format_names_both_versions(fails, folder):
+    edit_manifest(folder, format_version=99)
+    message = fails("predict", "--text", TEXT, "--model", folder)
+    assert "format version 99" in message
+    assert "up to version 1" in message
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in (SAVED / "v1" / "model").glob("*")))
+@pytest.mark.parametrize("harm", ["remove", "cut"])
+def test_a_damaged_file_is_named(fails, folder, name, harm):
+    path = folder / name
+    path.unlink() if harm == "remove" else path.write_bytes(path.read_bytes()[:40])
+    assert name in fails("predict", "--text", TEXT, "--model", folder)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"method": "lstm"}, "no method 'lstm'"),
+        ({"settings": []}, "no valid 'settings'"),
+        ({"settings": {}}, "it lacks 'beam_width'"),
+        ({"format_version": "1"}, "no valid 'format_version'"),
+        ({"files": {"../outside": ""}}, "the file is missing"),
+    ],
+)
+def test_a_damaged_manifest(fails, folder, changes, message):
+    edit_manifest(folder, **changes)
+    assert message in fails("predict", "--text", TEXT, "--model", folder)
+
+
+def test_a_folder_named_as_a_bundled_model_is_pointed_out(folder, monkeypatch):
+    monkeypatch.chdir(folder.rename(folder.with_name("copyrnn")).parent)
+    with pytest.warns(keygist.KeygistWarning, match=r"write \./copyrnn"):
+        assert keygist.load("copyrnn").folder.parent.name == "bundled"
+    assert keygist.load("./copyrnn").folder == Path("copyrnn")
+
+
+def test_a_failure_while_saving_leaves_the_old_folder_alone(folder):
+    before = snapshot(folder)
+    with pytest.raises(keygist.OutputError, match="cannot write"), replacing_folder(folder) as new:
+        (new / "model.json").write_text("{}")
+        (new / "no" / "such" / "folder").write_text("")
+    assert snapshot(folder) == before
+    assert list(folder.parent.iterdir()) == [folder]

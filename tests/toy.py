@@ -1,0 +1,59 @@
+"""A made-up corpus that a tiny network learns in seconds.
+
+Each record names a gadget that no other has, which only copying can give, and uses a tool that
+implies a field, which the text never names.
+"""
+
+import json
+from random import Random
+
+FIELDS = {
+    "telescope": "stellar astronomy",
+    "microscope": "cell biology",
+    "compiler": "program analysis",
+    "seismometer": "plate tectonics",
+}
+FILLERS = ["Results look good.", "Costs stay low.", "Tests ran for 12 days.", "Work goes on."]
+
+TINY = {
+    "embedding_width": 16,
+    "encoder_width": 12,
+    "decoder_width": 24,
+    "copy_width": 12,
+    "vocabulary_size": 48,
+    "generated_words": 24,
+    "batch_size": 16,
+    "learning_rate": 0.02,
+    "muon_rate": 0.02,
+    "beam_width": 20,
+    "excerpt_share": 0,
+}
+
+
+def toy_records(count, seed, fields=FIELDS):
+    random = Random(seed)
+    records = []
+    for index in range(count):
+        gadget = "".join(random.choice("bdfgklmnprtvz") + random.choice("aiou") for _ in range(4))
+        tool = random.choice(sorted(fields))
+        sentences = [f"We propose {gadget} sensing.", f"It needs a {tool}."]
+        sentences += random.sample(FILLERS, random.randint(0, 3))
+        random.shuffle(sentences)
+        records.append(
+            {
+                "id": str(index),
+                "title": f"Report {seed}.{index}",
+                "abstract": " ".join(sentences),
+                "keyphrases": [f"{gadget} sensing", fields[tool]],
+            }
+        )
+    return records
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def snapshot(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
