@@ -52,6 +52,13 @@ def test_sentences():
     ]
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_blank_lines_matter_only_after_an_open_sentence(newline):
+    text = "\n\nHeading\n \nOne\nline.\n\nTwo.\n\n\n".replace("\n", newline)
+    words = [token.word for token in Analysis(Document(abstract=text)).tokens]
+    assert " ".join(words) == "heading . one line . two ."
+
+
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(TEXTS, TEXTS, TEXTS)
 def test_offsets_slice_back_and_sentences_cover_all(title, abstract, body):

@@ -34,6 +34,8 @@ class Analysis:
 
     def _add_field(self, text: str) -> None:
         parts = TOKEN.split(text)  # gap, token, gap, ..., token, gap
+        if any(map(str.isspace, parts[1::2])):
+            parts = _without_idle_paragraph_ends(parts)
         if len(parts) == 1:
             return
         if token_of(parts[-2]).word not in _SENTENCE_MARKS:
@@ -128,3 +130,14 @@ class Analysis:
         span = self.span(tokens)
         field: str = getattr(self.document, span.field)
         return field[span.start : span.end]
+
+
+def _without_idle_paragraph_ends(parts: list[str]) -> list[str]:
+    """Where no sentence is open, a blank line is only a gap."""
+    kept = parts[:1]
+    for text, gap in zip(parts[1::2], parts[2::2], strict=True):
+        if text.isspace() and (len(kept) == 1 or token_of(kept[-2]).word in _SENTENCE_MARKS):
+            kept[-1] += text + gap
+        else:
+            kept += [text, gap]
+    return kept

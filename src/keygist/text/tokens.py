@@ -34,7 +34,7 @@ TOKEN = regex.compile(
       | (?<={_LETTER}){_CLITIC}
       | {_UNSEGMENTED}[{_UNSEGMENTED}\p{{M}}]*+
       | (?!(?<=[{_LETTER}\p{{M}}+\#]){_JOINER}{_LETTER})[^\s\p{{Cf}}]
-      | \n[^\S\n]*+\n\s*+ | \u2029                        # a paragraph's end
+      | (?>\r\n?|\n)[^\S\r\n]*+[\r\n]\s*+ | \u2029        # a paragraph's end
     )""",
     regex.VERBOSE | regex.VERSION1,
 )
