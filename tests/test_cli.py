@@ -75,6 +75,13 @@ def test_ids_are_strings_and_default_to_the_position(run):
     ]
 
 
+def test_positions_run_on_from_file_to_file(run, tmp_path):
+    file = tmp_path / "a.jsonl"
+    file.write_text('{"title": ""}\n' * 2)
+    lines = results(run("predict", file, file, "--format", "jsonl"))
+    assert [line["id"] for line in lines] == ["0", "1", "2", "3"]
+
+
 def test_results_come_before_the_input_ends():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([*COMMAND, "predict", "--format", "jsonl"], **pipes) as process:
@@ -104,9 +111,10 @@ def test_long_work_draws_a_bar_in_a_terminal():
     assert "3/3" in drawn
 
 
-def test_an_outputs_name_picks_its_format_and_compression(run, tmp_path):
-    assert run("predict", PAPERS, "-o", tmp_path / "out.jsonl.gz") == (0, "", "")
-    written = gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()).decode()
+@pytest.mark.parametrize(("name", "codec"), [("out.jsonl.gz", gzip), ("out.jsonl.xz", lzma)])
+def test_an_outputs_name_picks_its_format_and_compression(run, tmp_path, name, codec):
+    assert run("predict", PAPERS, "-o", tmp_path / name) == (0, "", "")
+    written = codec.decompress((tmp_path / name).read_bytes()).decode()
     assert written == run("predict", PAPERS, "--format", "jsonl").out
 
 
@@ -128,6 +136,7 @@ def test_an_outputs_name_picks_its_format_and_compression(run, tmp_path):
         ("a.txt", b"\x00\x01", "a.txt:1: binary data"),
         ("a.jsonl.gz", gzip.compress(b'{"title": "ok"}\n' * 9)[:-9], "damaged compressed file"),
         ("a.jsonl.xz", lzma.compress(b"text")[:20] + b"junk" * 9, "damaged compressed file"),
+        ("a.txt", b"{'title': 'ok'}", "a.txt:1: broken JSON"),
         ("a.csv", b"title,abstract", "cannot read .csv files"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -152,6 +161,7 @@ def test_bad_input_is_one_line_and_spares_the_output(fails, tmp_path, name, cont
         (["--text", "a", "-o", "no/such/folder/out"], "out: cannot write"),
         (["--text", "a", "-o", "."], "is a folder"),
         (["--text", "a", PAPERS], "not both"),
+        (["--text", "a", "-o", "a.csv"], "cannot write .csv files"),
         ([PAPERS.parent], "is a folder"),
         ([], "standard input: is empty"),
     ],

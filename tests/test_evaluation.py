@@ -58,6 +58,12 @@ def test_a_worked_example_under_each_protocol():
     assert (dedup["present_share"], meng["present_share"]) == pytest.approx((3 / 5, 4 / 6))
 
 
+def test_predictions_may_be_lists_in_the_golds_order():
+    assert scores([STEREO, SOIL], PREDICTED.values()) == scores([STEREO, SOIL], PREDICTED)
+    with pytest.raises(keygist.InputError, match="2 lists of predictions for 1 documents"):
+        scores([STEREO], PREDICTED.values())
+
+
 def test_the_interval_is_the_binomial_one():
     gold = [STEREO | {"id": str(index), "keyphrases": ["stereo"]} for index in range(400)]
     half_right = {str(index): ["stereo"] * (index % 2) for index in range(400)}
@@ -98,7 +104,7 @@ def test_bad_input(fails, tmp_path):
     assert "unknown protocol 'x'" in fails(
         "evaluate", gold, "--predictions", gold, "--protocol", "x"
     )
-    assert "need --model" in fails("evaluate", gold, "--predictions", gold, "--top", 5)
+    assert "need a model" in fails("evaluate", gold, "--predictions", gold, "--top", 5)
     assert "bad.jsonl:1: each of 'keyphrases'" in fails("evaluate", gold, "--predictions", bad)
     assert "bad.jsonl:1: each of 'keyphrases'" in fails("evaluate", bad, "--predictions", gold)
 

@@ -14,8 +14,10 @@ def finished(text, proposed=None, *, title="", top=1000, absent=1000, spelling=N
     analysis = Analysis(Document(title=title, abstract=text))
     if proposed is None:
         words = [token.word for token in analysis.tokens if token.kind < Kind.BREAK]
-        proposed = [" ".join(words[i : i + n]) for n in (1, 2, 3, 4) for i in range(len(words))]
-    candidates = [Candidate(tuple(p.split()), -rank) for rank, p in enumerate(proposed)]
+        proposed = [words[i : i + n] for n in (1, 2, 3, 4) for i in range(len(words))]
+    else:
+        proposed = map(str.split, proposed)
+    candidates = [Candidate(tuple(p), -rank) for rank, p in enumerate(proposed)]
     return finish(
         analysis,
         reversed(candidates),
@@ -52,6 +54,11 @@ def texts(*arguments, **options):
             "based|Crohn's|'s disease",
         ),
         ("IT staff test in vitro with vitamin A", "IT staff|in vitro|vitamin A", "test in"),
+        ("Biofilms of E. coli", "E. coli", "E|coli"),
+        ("Adults of 65+ ate ½", "Adults", "65+|½"),
+        ("A low-\nrank seg-\r\nmentation", "low-rank", "rank|seg|mentation"),
+        ("<jats:p>Gas &amp; oil</jats:p> by ann@example.org", "Gas|oil", "jats|amp|p|ann|example"),
+        ("A $p$-adic \\emph{field} of poly(A)-binding", "field", "adic|emph|binding"),
         ("THE ROLE OF THE KERNEL", "KERNEL", "THE|OF|THE KERNEL|ROLE OF"),
         ("A wrapped\r\n  line", "wrapped line", "A wrapped"),
     ],
@@ -73,6 +80,7 @@ def test_variants_are_one_phrase_with_every_span():
     assert phrase.text == "sensor networks"
     assert phrase.spans == (Span("abstract", 4, 18), Span("abstract", 34, 49))
     assert texts("A dataset.", ["dataset", "data set"]) == ["dataset"]
+    assert texts("A database.", ["database", "data base"]) == ["database"]
 
 
 def test_running_text_spells_a_phrase_sooner_than_a_title():
@@ -87,6 +95,7 @@ def test_the_methods_own_word_beats_another_with_its_stem():
     text = "It is optimal, truly optimal."
     assert texts(text, ["optimization"], title="Optimization") == ["Optimization"]
     assert texts(text, ["optimization"]) == []
+    assert len(finished("An organ, organs and organic matter", ["organ"])[0].spans) == 2
 
 
 def test_each_kind_is_cut_apart_and_the_order_kept():

@@ -22,6 +22,7 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+@pytest.mark.filterwarnings("ignore:.*never fell")
 def test_a_format_1_model_predicts_and_fine_tunes(folder, toy_file, tmp_path):
     expected = {("vatokuzi sensing", True), ("program analysis", False)}
     tuned = keygist.train("copyrnn", toy_file, out=tmp_path / "t", init=folder, max_minutes=1e-9)

@@ -68,7 +68,7 @@ def test_a_repeated_word_is_one_phrase_with_every_span(model):
     ] == [3]
 
 
-@pytest.mark.parametrize("text", ["It is so.", "IT IS SO.", "?!", "   ", "", "12 34"])
+@pytest.mark.parametrize("text", ["It is so.", "IT IS SO.", "IT IS.", "?!", "   ", "", "12 34"])
 def test_nothing_to_say(model, text):
     assert model.predict(text) == []
 
@@ -122,6 +122,11 @@ def test_results_are_plain_data(model):
     assert json.loads(json.dumps(records)) == records
 
 
+def test_a_model_can_be_sent_to_another_process():
+    narrow = keygist.load(beam_width=3)
+    assert pickle.loads(pickle.dumps(narrow)).predict(ABSTRACT) == narrow.predict(ABSTRACT)
+
+
 def test_shorter_lists_are_the_start_of_longer_ones(model):
     longest = present(model, ABSTRACT, top=30)
     chosen = present(model, ABSTRACT, top="auto")
@@ -153,9 +158,11 @@ def test_any_text_gives_distinct_phrases_whose_spans_slice_back(model, parts, ti
     for phrase in phrases:
         slices = [fields[span.field][span.start : span.end] for span in phrase.spans]
         assert bool(slices) == phrase.present
-        assert not slices or phrase.text in [
-            " ".join(s.replace("\xad", "").split()) for s in slices
-        ]
+        assert not slices or unspaced(phrase.text) in map(unspaced, slices)
+
+
+def unspaced(text):
+    return "".join(text.replace("\xad", "").split())
 
 
 @pytest.mark.parametrize(

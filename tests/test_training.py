@@ -68,6 +68,7 @@ def test_the_seed_decides_the_result(toy_file, tmp_path):
     assert one == again != other
 
 
+@pytest.mark.filterwarnings("ignore:.*never fell")
 def test_early_stopping_keeps_the_best_weights(toy_file, tmp_path):
     # What is right in training is wrong here, so the validation loss soon rises.
     wrong = [record | {"keyphrases": ["cell tectonics"]} for record in toy_records(20, seed=1)]
@@ -94,6 +95,10 @@ def test_a_time_limit_saves_a_model_and_resuming_finishes_the_same_run(toy_file,
     )
     with pytest.raises(keygist.TrainingError, match=r"another run \(seed was 0\)"):
         train(toy_file, tmp_path / "m", resume=True, seed=5)
+    with pytest.raises(keygist.TrainingError, match="add --resume"):
+        train(toy_file, tmp_path / "m")
+    with pytest.raises(keygist.TrainingError, match="init was None"):
+        train(toy_file, tmp_path / "m", resume=True, init=stopped.folder, preset="cpu")
     resumed = train(toy_file, tmp_path / "m", resume=True)
     assert weights(resumed) == weights(train(toy_file, tmp_path / "straight"))
     finished = snapshot(resumed.folder)
@@ -142,6 +147,14 @@ def test_fine_tuning_learns_new_words(toy_model, tmp_path):
     tuned = train(file, tmp_path / "m", settings=settings, init=toy_model.folder)
     assert recalls(toy_model, test)[1] < 0.7 < 0.9 < recalls(tuned, test)[1]
     assert tuned.manifest.training["started_from"] == toy_model.manifest.training
+
+
+def test_a_run_that_does_no_good_says_so(toy_model, toy_file, tmp_path):
+    harmful = {"learning_rate": 3, "epochs": 0.2}
+    with pytest.warns(keygist.KeygistWarning, match="never fell"):
+        tuned = train(toy_file, tmp_path / "m", settings=harmful, init=toy_model.folder)
+    assert min(recalls(tuned, toy_records(40, seed=1))) > 0.9
+    assert tuned.manifest.settings["beam_width"] == TINY["beam_width"]
 
 
 def test_the_paper_preset_has_section_4_3s_settings_and_trains(tmp_path):
@@ -242,6 +255,7 @@ def test_held_out_records_are_not_trained_on(toy_file):
         (["--set", "dropout=1"], "dropout must be a number of 0 or more and below 1"),
         (["--set", "batch_size=x"], "batch_size must be a whole number"),
         (["--set", "hints"], "NAME=VALUE"),
+        (["--out", "."], "the working folder"),
         (["--preset", "huge"], "unknown preset 'huge'"),
         (["--device", "tpu"], "unknown device 'tpu'"),
         (["--device", "cuda:99"], "no such GPU"),
@@ -263,7 +277,7 @@ def test_bad_options(fails, toy_file, tmp_path, arguments, message):
         ('{"title": "a", "keyphrases": ["a"]}\n{"title": ', "bad.jsonl:2: broken JSON"),
         ('{"title": "a"}', "bad.jsonl:1: no 'keyphrases'"),
         ('{"title": "a", "keyphrases": "a;b"}', "must be a list of strings, not a string"),
-        ('{"title": "a", "keyphrases": []}\n' * 5, "no record with text and keyphrases"),
+        ('{"title": "a", "keyphrases": []}\n' * 5, "no record is left to train on"),
     ],
 )
 def test_bad_data_leaves_the_old_model(fails, toy_model, tmp_path, lines, message):

@@ -79,12 +79,13 @@ def train(
             f"training needs {' and '.join(missing)}: "
             "run pip install '.[train]' in keygist's source folder"
         )
-    from keygist.training.run import Request, run
+    from keygist.training.plan import Request
+    from keygist.training.run import run
 
     request = Request(
         method=method,
         files=files,
-        out=Path(out).resolve() if Path(out).name in ("", "..") else Path(out),
+        out=Path(out),
         valid=_as_list(valid),
         drop_duplicates_of=_as_list(drop_duplicates_of),
         preset=preset,

@@ -1,7 +1,7 @@
 """What goes in and what comes out: plain data that survives pickling and JSON."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from keygist.errors import InputError
@@ -84,7 +84,7 @@ def as_documents(values: Iterable[DocumentLike]) -> Iterator[Document]:
 def _as_document(value: DocumentLike, position: int) -> Document:
     try:
         if isinstance(value, Document):
-            return value
+            return value if value.id else replace(value, id=str(position))
         if isinstance(value, str):
             return Document(id=str(position), abstract=value)
         if isinstance(value, Mapping):

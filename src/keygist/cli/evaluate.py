@@ -34,17 +34,14 @@ def evaluate(
     if (model is None) == (predictions is None):
         raise InputError("give either --model NAME or --predictions FILE")
     search = {"beam_width": beam_width, "beam_depth": beam_depth, "one_word": one_word}
-    cut = (options.parse_top(top), absent)
-    if model is None and (cut != (DEFAULT_TOP, EVALUATED_ABSENT) or set(search.values()) != {None}):
-        raise InputError(
-            "--top, --absent and the search options need --model; predictions are scored whole"
-        )
+    if model is None and set(search.values()) != {None}:
+        raise InputError("the search options need a model; predictions are scored whole")
     result = keygist.evaluate(
         gold,
         model=None if model is None else options.load_with(model, **search),
         predictions=predictions,
         protocol=protocol,
-        top=cut[0],
+        top=options.parse_top(top),
         absent=absent,
         progress=not quiet,
     )

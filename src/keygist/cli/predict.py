@@ -9,7 +9,7 @@ from typer import Argument, Option
 from keygist.cli import options
 from keygist.documents import Document
 from keygist.errors import InputError, OutputError
-from keygist.formats.readers import read_documents
+from keygist.formats.readers import read_files
 from keygist.formats.streams import STANDARD_INPUT, check_readable
 from keygist.formats.writers import WRITERS, format_for, open_output
 from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP
@@ -79,4 +79,4 @@ def _documents(
             and output.samefile(file)
         ):
             raise OutputError(f"{output}: is also an input, which the results would replace")
-    return (document for file in files or [STANDARD_INPUT] for document in read_documents(file))
+    return read_files(files or [STANDARD_INPUT])

@@ -18,7 +18,8 @@ from keygist.progress import Progress, reporter
 
 EVALUATED_ABSENT = 50
 
-Predictions = PathLike | Mapping[str, Sequence[str | Keyphrase]]
+Phrases = Sequence[str | Keyphrase]
+Predictions = PathLike | Mapping[str, Phrases] | Iterable[Phrases]
 
 
 def evaluate(
@@ -34,14 +35,26 @@ def evaluate(
     """Score a model, asked for `top` and `absent` phrases, or predictions already made.
 
     `gold` is a JSON Lines file, or documents with `keyphrases`. `predictions` is a JSON Lines
-    file, or a mapping from a document's id to its phrases, best first.
+    file, a mapping from ids to phrases, or one list of phrases for each document, in order.
     """
     if (model is None) == (predictions is None):
         raise InputError("give either a model or predictions to evaluate")
     protocol_named(protocol)
     documents = _gold_documents(gold)
     if predictions is not None:
-        return _evaluate_saved(documents, predictions, protocol)
+        if (top, absent) != (DEFAULT_TOP, EVALUATED_ABSENT):
+            raise InputError("top and absent need a model; predictions are scored whole")
+        if isinstance(predictions, str | os.PathLike):
+            return _match_by_id(documents, list(read_predictions(predictions)), protocol)
+        if isinstance(predictions, Mapping):
+            lines = [(str(key), phrase_texts(phrases)) for key, phrases in predictions.items()]
+            return _match_by_id(documents, lines, protocol)
+        lists = list(map(phrase_texts, predictions))
+        if len(lists) != len(documents):
+            raise InputError(
+                f"{len(lists):,} lists of predictions for {len(documents):,} documents"
+            )
+        return measure(zip(documents, lists, strict=True), protocol)
     assert model is not None
     loaded = model if isinstance(model, Model) else load(model)
     results = loaded.predict_many(documents, top=top, absent=absent)
@@ -59,13 +72,9 @@ def _gold_documents(gold: PathLike | Iterable[DocumentLike]) -> list[Document]:
     return documents
 
 
-def _evaluate_saved(
-    documents: list[Document], predictions: Predictions, protocol: str
+def _match_by_id(
+    documents: list[Document], lines: list[tuple[str, list[str]]], protocol: str
 ) -> Evaluation:
-    if isinstance(predictions, Mapping):
-        lines = [(str(key), phrase_texts(phrases)) for key, phrases in predictions.items()]
-    else:
-        lines = list(read_predictions(predictions))
     by_id, gold_ids = dict(lines), Counter(document.id for document in documents)
     missing = [document.id for document in documents if document.id not in by_id]
     _warn(missing, f"of {len(documents):,} gold documents have no prediction and score 0")

@@ -1,5 +1,6 @@
 """Writing that leaves either the old file or the whole new one."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator
@@ -12,6 +13,13 @@ from keygist.errors import OutputError
 
 def _beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name}.{uuid4().hex[:8]}.{ending}")
+
+
+def remove_partial(path: Path) -> None:
+    """Remove what a killed writer of `path` left beside it."""
+    target = path.resolve()
+    for partial in target.parent.glob(f".{glob.escape(target.name)}.{'?' * 8}.partial"):
+        shutil.rmtree(partial) if partial.is_dir() else partial.unlink()
 
 
 def _flush(path: Path) -> None:
@@ -58,8 +66,9 @@ def replacing_folder(path: Path) -> Iterator[Path]:
         temporary.mkdir(parents=True)
         try:
             yield temporary
-            for file in filter(Path.is_file, temporary.iterdir()):
-                _flush(file)
+            for file in temporary.iterdir():
+                if not file.is_symlink() and file.is_file() and os.access(file, os.W_OK):
+                    _flush(file)
             if target.exists():
                 target.rename(old)
             temporary.rename(target)

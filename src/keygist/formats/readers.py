@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from keygist.documents import Document, record_id, wrong_type
 from keygist.errors import InputError
 from keygist.formats.streams import (
+    FOREIGN_SUFFIXES,
     JSON_SUFFIXES,
     STANDARD_INPUT,
     PathLike,
@@ -18,47 +19,47 @@ from keygist.formats.streams import (
     read_lines,
 )
 
-# Read as one plain text, these would give phrases made of their markup.
-_UNREAD_SUFFIXES = (
-    ".bib",
-    ".csv",
-    ".docx",
-    ".htm",
-    ".html",
-    ".parquet",
-    ".pdf",
-    ".ris",
-    ".tsv",
-    ".xlsx",
-    ".xml",
-    ".zip",
-)
-_looks_like_json = re.compile(r'\s*(\[\s*)?\{\s*("|$)').match
+_looks_like_json = re.compile(r"""\s*(\[\s*)?\{\s*(["']|\w+\s*:|$)""").match
 
 Item = TypeVar("Item")
 
 
-def read_documents(path: PathLike, *, gold: bool = False) -> Iterator[Document]:
+def read_documents(path: PathLike, *, gold: bool = False, first_id: int = 0) -> Iterator[Document]:
     """Stream a JSON Lines file's documents, or a text file as one. `-` is standard input.
 
-    A record without an id gets its position, from 0. With `gold`, each must have `keyphrases`.
+    A record without an id gets its position, from `first_id`. With `gold`, each must have
+    `keyphrases`.
     """
     name, suffix = display_name(path), content_suffix(path)
-    if suffix in _UNREAD_SUFFIXES:
+    if suffix in FOREIGN_SUFFIXES:
         raise InputError(f"{name}: cannot read {suffix} files; give JSON Lines or plain text")
     lines, first = _peek(path)
     if suffix in JSON_SUFFIXES or _looks_like_json(first):
-        yield from _parse(lines, name, _gold_document if gold else Document.from_record)
+        yield from _parse(lines, name, _gold_document if gold else Document.from_record, first_id)
     elif gold:
         raise InputError(f"{name}: plain text has no gold keyphrases; give JSON Lines")
     else:
-        document_id = "0" if os.fspath(path) == STANDARD_INPUT else name
+        document_id = str(first_id) if os.fspath(path) == STANDARD_INPUT else name
         yield Document(id=document_id, abstract="".join(lines))
+
+
+def read_files(paths: Iterable[PathLike]) -> Iterator[Document]:
+    """Several files' documents. Positions run on from file to file, so that ids stay distinct."""
+    count = 0
+    for path in paths:
+        for document in read_documents(path, first_id=count):
+            count += 1
+            yield document
 
 
 def read_predictions(path: PathLike) -> Iterator[tuple[str, list[str]]]:
     """Stream each line's id and phrases. A phrase is a string, or an object with `text`."""
-    return _parse(_peek(path)[0], display_name(path), _prediction)
+    lines, first = _peek(path)
+    if not _looks_like_json(first):
+        raise InputError(
+            f"{display_name(path)}: not JSON Lines, as `predict --format jsonl` writes"
+        )
+    return _parse(lines, display_name(path), _prediction)
 
 
 def _peek(path: PathLike) -> tuple[Iterator[str], str]:
@@ -72,10 +73,13 @@ def _peek(path: PathLike) -> tuple[Iterator[str], str]:
 
 
 def _parse(
-    lines: Iterable[str], name: str, convert: Callable[[dict[str, Any], str], Item]
+    lines: Iterable[str],
+    name: str,
+    convert: Callable[[dict[str, Any], str], Item],
+    first_id: int = 0,
 ) -> Iterator[Item]:
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    for position, (number, line) in enumerate(filled):
+    for position, (number, line) in enumerate(filled, first_id):
         try:
             item = convert(_record(line), str(position))
         except InputError as error:

@@ -19,7 +19,9 @@ PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+# Names that promise a format which keygist neither reads nor writes.
+FOREIGN_SUFFIXES = ".bib .csv .docx .htm .html .parquet .pdf .ris .tsv .xlsx .xml .zip".split()
+_COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _SIGNATURES = {".gz": b"\x1f\x8b", ".xz": b"\xfd7zXZ\x00"}
 
 
@@ -31,7 +33,7 @@ def display_name(path: PathLike) -> str:
 def content_suffix(path: PathLike) -> str:
     """A name's ending in lower case, under any compression: `.jsonl` for `a.JSONL.gz`."""
     name = Path(Path(path).name.lower())
-    return (name.with_suffix("") if name.suffix in COMPRESSORS else name).suffix
+    return (name.with_suffix("") if name.suffix in _COMPRESSORS else name).suffix
 
 
 @contextmanager
@@ -69,7 +71,7 @@ def read_lines(path: PathLike) -> Iterator[str]:
             binary = io.BufferedReader(binary)
         for suffix, signature in _SIGNATURES.items():
             if binary.peek(6).startswith(signature):
-                binary = stack.enter_context(COMPRESSORS[suffix](binary))
+                binary = stack.enter_context(_COMPRESSORS[suffix](binary))
         is_utf16 = binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         encoding = "utf-16" if is_utf16 else "utf-8-sig"
         # Bad bytes are let through as surrogates, so that the error can name their line.

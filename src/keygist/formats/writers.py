@@ -4,15 +4,17 @@ import json
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from gzip import GzipFile
 from io import TextIOWrapper
+from lzma import LZMAFile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from keygist.documents import Document, Keyphrase
 from keygist.errors import OutputError
 from keygist.formats.atomic import replacing_file, writing
-from keygist.formats.streams import COMPRESSORS, JSON_SUFFIXES, content_suffix
+from keygist.formats.streams import FOREIGN_SUFFIXES, JSON_SUFFIXES, content_suffix
 
 
 def printable(text: str) -> str:
@@ -45,7 +47,10 @@ WRITERS: dict[str, Callable[[Document, Sequence[Keyphrase]], str]] = {
 
 def format_for(path: Path | None) -> str:
     """The format that an output's name asks for."""
-    return "jsonl" if path is not None and content_suffix(path) in JSON_SUFFIXES else "table"
+    suffix = "" if path is None else content_suffix(path)
+    if suffix in FOREIGN_SUFFIXES:
+        raise OutputError(f"{path}: cannot write {suffix} files; use a .jsonl or .txt name")
+    return "jsonl" if suffix in JSON_SUFFIXES else "table"
 
 
 @contextmanager
@@ -60,6 +65,10 @@ def open_output(path: Path | None) -> Iterator[IO[str]]:
         return
     if path.is_dir():
         raise OutputError(f"{path}: is a folder; name a file to write")
-    opener = COMPRESSORS.get(path.suffix.lower(), open)
-    with replacing_file(path) as temporary, opener(temporary, "wt", encoding="utf-8") as file:
-        yield file
+    with replacing_file(path) as temporary, ExitStack() as stack:
+        binary: Any = stack.enter_context(temporary.open("wb"))
+        if path.suffix.lower() == ".gz":  # named, or its header would hold the temporary name
+            binary = stack.enter_context(GzipFile(path.name, "wb", fileobj=binary, mtime=0))
+        elif path.suffix.lower() == ".xz":
+            binary = stack.enter_context(LZMAFile(binary, "wb"))
+        yield stack.enter_context(TextIOWrapper(binary, "utf-8"))

@@ -1,6 +1,7 @@
 """A model folder: `model.json` beside the method's own files. Opening one runs no code."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -77,6 +78,10 @@ def verify_files(folder: Path, manifest: Manifest) -> None:
 
 def check_destination(folder: Path) -> list[Path]:
     """Refuse to replace anything but a model. Returns what the user has added to that model."""
+    if Path.cwd().is_relative_to(folder.resolve()) or os.path.ismount(folder):
+        raise OutputError(
+            f"{folder}: the working folder or a mount point cannot be replaced; name a folder in it"
+        )
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return []
     try:
@@ -97,5 +102,9 @@ def writing_model(folder: Path, manifest: Manifest) -> Iterator[Path]:
         text = json.dumps(asdict(manifest), indent=2) + "\n"
         (temporary / MANIFEST).write_text(text, encoding="utf-8")
         for path in check_destination(folder):
-            if not (kept := temporary / path.name).exists():
-                (shutil.copytree if path.is_dir() else shutil.copy2)(path, kept)
+            if (kept := temporary / path.name).exists():
+                continue
+            if path.is_dir() and not path.is_symlink():
+                shutil.copytree(path, kept, symlinks=True)
+            else:
+                shutil.copy2(path, kept, follow_symlinks=False)

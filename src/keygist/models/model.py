@@ -1,7 +1,7 @@
 """The one way through: document, analysis, method, finishing."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from keygist.documents import Document, DocumentLike, Keyphrase, as_documents, wrong_type
@@ -18,10 +18,17 @@ from keygist.text.tokens import Kind
 class Model:
     """A loaded model, from `keygist.load`. It keeps no state, so threads may share it."""
 
-    def __init__(self, method: Method, folder: Path, manifest: Manifest) -> None:
+    def __init__(
+        self, method: Method, folder: Path, manifest: Manifest, reopen: Callable[[], "Model"]
+    ) -> None:
         self._method = method
+        self._reopen = reopen
         self.folder = folder
         self.manifest = manifest
+
+    def __reduce__(self) -> tuple[Callable[[], "Model"], tuple[()]]:
+        """Another process opens the folder for itself."""
+        return self._reopen, ()
 
     def __repr__(self) -> str:
         return f"<keygist.Model {self.manifest.method} from {self.folder}>"

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -79,8 +80,9 @@ def open_model(folder: Path, manifest: Manifest, **options: object) -> Model:
             raise InputError(f"{manifest.method} has no option {option!r}; choose from {known}")
         method_class.OPTIONS[option](option, value)
     try:
-        return Model(method_class(folder, manifest.settings | options), folder, manifest)
+        method = method_class(folder, manifest.settings | options)
     except KeyError as error:
         raise damaged(folder, f"it lacks {error}") from error
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise damaged(folder, " ".join(str(error).split())) from error
+    return Model(method, folder, manifest, partial(load, folder.resolve(), **options))

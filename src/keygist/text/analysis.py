@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from keygist.documents import TEXT_FIELDS, Document, Span
+from keygist.text.stopwords import STOP_WORDS
 from keygist.text.tokens import HYPHENS, TOKEN, Case, Kind, Token, token_of
 
 _SENTENCE_MARKS = frozenset(".!?\u3002")
@@ -56,7 +57,7 @@ class Analysis:
     @cached_property
     def hyphenated(self) -> list[bool]:
         """Whether a hyphen ties each token to the one before it."""
-        return [gap in HYPHENS for gap in self.gaps]
+        return [gap[:1] in HYPHENS for gap in self.gaps]
 
     @cached_property
     def sentences(self) -> list[range]:
@@ -114,7 +115,8 @@ class Analysis:
             return token
         near = self.tokens[max(position - 2, 0) : position + 3]
         words = [other.text for other in near if other.kind is Kind.WORD]
-        shouted = len(words) > 2 and all(map(str.isupper, words))
+        is_sentence = len(words) > 2 or sum(word.lower() in STOP_WORDS for word in words) > 1
+        shouted = is_sentence and all(map(str.isupper, words))
         return token._replace(text=token.word, case=Case.LOWER) if shouted else token
 
     def span(self, tokens: range) -> Span:

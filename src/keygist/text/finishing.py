@@ -1,5 +1,6 @@
 """From a method's scored phrases to a user's list: merge variants, spell, find spans, cut."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -9,7 +10,10 @@ from keygist.options import Cut
 from keygist.text.analysis import Analysis
 from keygist.text.phrases import is_whole, reads_as_phrase, stutters
 from keygist.text.spelling import Spelling
-from keygist.text.tokens import token_of
+from keygist.text.tokens import stem_of, token_of
+
+# Soft hyphens, and a line's end after a hyphen or a slash.
+_IDLE = re.compile(r"\xad|(?<=[-/\u2010\u2011\u2013])[\r\n]+")
 
 
 class Candidate(NamedTuple):
@@ -32,60 +36,69 @@ def finish(
     `choose_count` says how many present phrases to keep under `top="auto"`, given their scores.
     """
     phrases: list[Keyphrase] = []
+    present_scores: list[float] = []
     room = {True: len(analysis.tokens) if cut.top == "auto" else cut.top, False: cut.absent}
     seen: set[str] = set()
     for words, score in sorted(candidates, key=lambda candidate: -candidate.score):
         if not any(room.values()):
             break
         stems = [token_of(word).stem for word in words]
-        key = "".join(stems)  # so that "data set" and "dataset" are one
-        found = list(analysis.find(stems))
-        if key in seen or not room[bool(found)]:
-            continue
         # A phrase that occurs only in pieces, or across a comma, is no absent phrase either.
+        occurs = any(analysis.find(stems))
+        if not room[occurs]:
+            continue
         phrase = (
-            _present(analysis, words, score, found)
-            if found
+            _present(analysis, words, score, analysis.find(stems))
+            if occurs
             else _absent(analysis, words, score, spelling)
         )
-        if phrase is not None:
-            seen.add(key)
-            room[phrase.present] -= 1
-            phrases.append(phrase)
-    if cut.top == "auto":
-        present = [phrase for phrase in phrases if phrase.present]
-        dropped = set(present[choose_count([phrase.score for phrase in present]) :])
-        phrases = [phrase for phrase in phrases if phrase not in dropped]
+        if phrase is None:
+            continue
+        keys = {"".join(stems), stem_of("".join(words))}  # "data base" is "database"
+        if keys & seen:
+            continue
+        if occurs and cut.top == "auto":
+            present_scores.append(score)
+            if choose_count(present_scores) < len(present_scores):
+                room[True] = 0
+                continue
+        seen |= keys
+        room[occurs] -= 1
+        phrases.append(phrase)
     return phrases
 
 
 def _present(
-    analysis: Analysis, words: tuple[str, ...], score: float, found: list[range]
+    analysis: Analysis, words: tuple[str, ...], score: float, found: Iterable[range]
 ) -> Keyphrase | None:
-    occurrences = [tokens for tokens in found if is_whole(analysis, tokens)]
-    if not occurrences:
+    def written(tokens: range) -> tuple[str, ...]:
+        return tuple(analysis.tokens[position].word for position in tokens)
+
+    def has_same_words(tokens: range) -> bool:
+        return all(map(_differ_in_number_at_most, written(tokens), words))
+
+    # Stems join unlike words. "Quantum computers" can stand for "quantum computing", but one word
+    # has no context to vouch for it: "organic" is not "organ".
+    texts = {
+        tokens: _on_one_line(analysis.text(tokens))
+        for tokens in found
+        if is_whole(analysis, tokens) and (len(words) > 1 or has_same_words(tokens))
+    }
+    if not texts:
         return None
-    texts = [" ".join(analysis.text(tokens).replace("\xad", "").split()) for tokens in occurrences]
-    counts = Counter(texts)
+    counts = Counter(texts.values())
 
-    def preference(index: int) -> tuple[bool, bool, bool, int]:
-        tokens = occurrences[index]
-        written = tuple(analysis.tokens[position].word for position in tokens)
-        # Stems also join "optimal" to "optimization", so first keep to the method's own words.
-        same_words = all(map(_differ_in_number_at_most, written, words))
-        return (
-            same_words,
-            analysis.has_own_case(tokens.start),
-            written == words,
-            counts[texts[index]],
-        )
+    def preference(tokens: range) -> tuple[bool, bool, bool, int]:
+        own_case = analysis.has_own_case(tokens.start)
+        return has_same_words(tokens), own_case, written(tokens) == words, counts[texts[tokens]]
 
-    best = max(range(len(texts)), key=preference)
-    if len(words) == 1 and not preference(best)[0]:
-        return (
-            None  # "secure" cannot stand for "security", as "quantum computers" can for its field
-        )
-    return Keyphrase(texts[best], score, True, tuple(map(analysis.span, occurrences)))
+    return Keyphrase(
+        texts[max(texts, key=preference)], score, True, tuple(map(analysis.span, texts))
+    )
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(_IDLE.sub("", text).split())
 
 
 def _differ_in_number_at_most(one: str, other: str) -> bool:

@@ -21,33 +21,46 @@ _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\xad]*+"
 _CLITIC = r"['\u2019](?i:s|ve|m|re|ll|d)\b"
 _JOINER = "[" + regex.escape("".join(sorted(JOINERS))) + "]"
 
+_LINE_END = r"(?>\r\n?|\n)"
+_SUPERSCRIPT = r"[\xb9\xb2\xb3\u2070-\u2079]"
+_NOT_PROSE = r"""
+    (?:https?://|www\.)\S*[^\s.,;:!?)\]] | [\w.+\-]{1,64}+@[\w\-]+\.[\w.\-]*\w      # addresses
+  | </?[A-Za-z][\w:]*+(?:\ [\w:\-]+=[^<>\n]{1,200}+)?\ ?/?> | &\#?\w{2,8};           # HTML
+  | \\[A-Za-z]++                                                                    # LaTeX
+"""
+
 TOKEN = regex.compile(
     rf"""(
         [a-z]{{3,}}+(?=\ )                                # most words, found early for speed
-      | (?:https?://|www\.)\S*[^\s.,;:!?)\]]
+      | {_NOT_PROSE}
+      | [A-Z]?[a-z]{{3,}}+(?={_SUPERSCRIPT})              # before a footnote's mark
       | (?:[A-Za-z]\.){{2,}}+(?!{_LETTER})                # U.S., e.g.
-      | {_RUN}
-        (?: (?: & | (?!{_CLITIC})['\u2019]                # R&D, O'Brien, don't
-              | (?<=\d)\.(?=\d) | (?<=\d),(?=\d\d\d\b)    # 802.11b, 10,000
-              | \.(?=(?:js|NET)\b) ) {_RUN} )*+
-        (?: (?:\+\+?|[\#*])(?![{_LETTER}*]) )?            # C++, C#, A*
+      | [A-Z]\.\ [a-z]{{4,}}+(?!{_LETTER})                # E. coli
+      | (?:(?<![^\s(])\.(?=NET\b))? {_RUN}
+        (?: (?: &(?:amp;)? | (?!{_CLITIC})['\u2019]       # R&D, O'Brien, don't
+              | \.(?=\d)(?<=\d\.) | \.(?=(?:js|NET)\b)    # 802.11b, Node.js
+              | ,(?<=\d,)(?=\d\d\d\b|[\d,]{{1,9}}-\p{{L}})  # 10,000, 2,4-dinitrophenol
+            ) {_RUN} )*+
+        (?: (?:\+\+?|\#)(?!{_LETTER}) | \((?:I{{1,3}}|I?V|VI{{1,3}})\)  # C++, C#, Cu(II)
+          | (?=\*(?![\w*]))(?<=\p{{Lu}})(?<!\B\*\w[^*\n]{{0,60}})\*     # A*, but not *BERT*
+        )?
       | (?<={_LETTER}){_CLITIC}
       | {_UNSEGMENTED}[{_UNSEGMENTED}\p{{M}}]*+
-      | (?!(?<=[{_LETTER}\p{{M}}+\#]){_JOINER}{_LETTER})[^\s\p{{Cf}}]
-      | (?>\r\n?|\n)[^\S\r\n]*+[\r\n]\s*+ | \u2029        # a paragraph's end
+      | (?!{_JOINER}(?<=[{_LETTER}\p{{M}}+\#$)].){_LINE_END}?{_LETTER})[^\s\p{{Cf}}]
+      | {_LINE_END}[^\S\r\n]*+[\r\n]\s*+ | \u2029         # a paragraph's end
     )""",
     regex.VERBOSE | regex.VERSION1,
 )
+_is_not_prose = regex.compile(_NOT_PROSE, regex.VERBOSE | regex.VERSION1).fullmatch
 _is_unsegmented = regex.compile(_UNSEGMENTED).match
 _is_clitic = regex.compile(_CLITIC).fullmatch
-_is_number = regex.compile(r"\d[\d.,]*").fullmatch
 
 
 class Kind(IntEnum):
     WORD = 0
     NUMBER = 1
     CLITIC = 2  # 's, 've
-    BREAK = 3  # punctuation, symbols and addresses: no phrase crosses one
+    BREAK = 3  # punctuation, symbols, markup and addresses: no phrase crosses one
     UNSEGMENTED = 4  # a run of a script that is written without spaces
 
 
@@ -69,6 +82,13 @@ _stemmer = Stemmer.Stemmer("porter", 0)
 _stemmer_lock = threading.Lock()  # a PyStemmer object is not thread-safe
 
 
+def stem_of(word: str) -> str:
+    if len(word) <= 2:
+        return word  # or "OS" would be "o"
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
 @lru_cache(maxsize=1 << 17)
 def token_of(text: str) -> Token:
     """Describe one match of `TOKEN`. White space and the empty string stand for a full stop."""
@@ -76,22 +96,21 @@ def token_of(text: str) -> Token:
         return Token("", ".", ".", Kind.BREAK, Case.LOWER)
     if _is_unsegmented(text):
         return Token(text, "\ufffd", "\ufffd", Kind.UNSEGMENTED, Case.LOWER)
-    if len(text) > MAX_WORD_CHARACTERS or text.startswith(("http:", "https:", "www.")):
+    if len(text) > MAX_WORD_CHARACTERS or _is_not_prose(text):
         return Token(text, "@", "@", Kind.BREAK, Case.LOWER)
     word = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("\xad", "")
+    word = word.replace("&amp;", "&")
     if _is_clitic(text):
         return Token(text, word, word, Kind.CLITIC, Case.LOWER)
-    if not text[0].isalnum():
+    if not any(map(str.isalnum, text)):
         return Token(text, word, word, Kind.BREAK, Case.LOWER)
-    if _is_number(word):
+    if not any(map(str.isalpha, word)):
         return Token(text, word, word, Kind.NUMBER, Case.LOWER)
-    with _stemmer_lock:
-        stem = _stemmer.stemWord(word) if len(word) > 2 else word  # else "OS" would be "o"
     if text[1:] != text[1:].lower():
         case = Case.MIXED
     else:
         case = Case.CAPITALISED if text[0].isupper() else Case.LOWER
-    return Token(text, word, stem, Kind.WORD, case)
+    return Token(text, word, stem_of(word), Kind.WORD, case)
 
 
 def tokenize(text: str) -> list[Token]:

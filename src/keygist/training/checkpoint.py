@@ -1,7 +1,6 @@
 """A run's working folder, `OUT.checkpoint`: its prepared data, its last state and its log."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from keygist.errors import TrainingError
-from keygist.formats.atomic import replacing_file, writing
+from keygist.formats.atomic import remove_partial, replacing_file, writing
 from keygist.models.folder import check_version
 
 FORMAT_VERSION = 1
@@ -50,17 +49,19 @@ class Checkpoint:
                 path.unlink(missing_ok=True)
             self.remove_partial_files()
             if self.folder.is_dir() and not any(self.folder.iterdir()):
-                shutil.rmtree(self.folder)
+                self.folder.rmdir()
 
     def remove_partial_files(self) -> None:
-        for path in self.folder.glob(".*.partial"):
-            path.unlink()
+        for path in (self.run_file, self.data_file, self.state_file, self.log_file):
+            remove_partial(path)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Report whatever is wrong with the files as damage."""
         try:
             yield
+        except PermissionError as error:
+            raise TrainingError(f"{self.folder}: cannot read: {error.strerror}") from error
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             cause = " ".join(str(error).split())
             raise TrainingError(

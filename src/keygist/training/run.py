@@ -2,9 +2,9 @@
 
 import shutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -12,63 +12,44 @@ from typing import Any
 
 import torch
 
-from keygist.errors import InputError, TrainingError
+from keygist.errors import InputError, KeygistWarning, TrainingError
 from keygist.evaluation.evaluate import evaluate
-from keygist.formats.atomic import replacing_file
-from keygist.formats.streams import STANDARD_INPUT, PathLike, check_readable, display_name, sha256
+from keygist.formats.atomic import remove_partial, replacing_file
+from keygist.formats.streams import display_name
 from keygist.models.folder import (
-    MANIFEST,
     Manifest,
     check_destination,
     read_manifest,
-    verify_files,
     writing_model,
 )
 from keygist.models.registry import open_model
 from keygist.progress import Progress
 from keygist.training.checkpoint import LOG, Checkpoint
 from keygist.training.copyrnn.corpus import Corpus
-from keygist.training.copyrnn.task import Task, resolve_settings
+from keygist.training.copyrnn.task import Task
 from keygist.training.data import Records
+from keygist.training.plan import Request, check_same_plan, differences, is_finished, make_plan
 from keygist.training.settings import LoopSettings, override
 from keygist.training.trainer import Trainer
 
 _SCORED_DOCUMENTS = 500  # of the validation data, for model.json
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """The arguments of `keygist.train`, which describes them."""
-
-    method: str
-    files: Sequence[PathLike]
-    out: Path
-    valid: Sequence[PathLike]
-    drop_duplicates_of: Sequence[PathLike]
-    preset: str | None
-    settings: Mapping[str, object]
-    init: Path | None
-    seed: int
-    max_minutes: float | None
-    resume: bool
-    device: str
-    threads: int | None
-
-
 def run(request: Request, progress: Progress) -> None:
     deadline = time.monotonic() + (inf if request.max_minutes is None else 60 * request.max_minutes)
     device = _device(request.device)
     check_destination(request.out)
-    plan, checkpoint = _plan(request), Checkpoint(request.out)
-    if request.resume and not checkpoint.run_file.exists() and _is_finished(request.out, plan):
+    plan, checkpoint = make_plan(request), Checkpoint(request.out)
+    if request.resume and not checkpoint.run_file.exists() and is_finished(request.out, plan):
         progress.note(f"{request.out}: this run is already finished")
         return
+    remove_partial(request.out)
     task = Task(request.method, plan["settings"], request.init)
     records = Records(request.files, request.valid, request.drop_duplicates_of)
     if request.resume and checkpoint.run_file.exists():
         saved = checkpoint.load_run()
         with checkpoint.reading():
-            _check_same_plan(saved["plan"], plan, checkpoint)
+            check_same_plan(saved["plan"], plan, checkpoint)
             corpus, facts = task.load_corpus(checkpoint.data_file), saved["facts"]
         checkpoint.remove_partial_files()
     else:
@@ -112,6 +93,11 @@ def run(request: Request, progress: Progress) -> None:
             **_score(folder, manifest, records, progress),
         }
     progress.note(f"saved {request.out}: validation loss {loss:.4f} at step {position.best_step:,}")
+    if position.best_step == 0:
+        message = (
+            f"{request.out}: the validation loss never fell, so it has the weights it started with"
+        )
+        warnings.warn(message, KeygistWarning, stacklevel=3)
     if trainer.ending:
         checkpoint.clear()
     else:
@@ -138,68 +124,11 @@ def _torch_set_up(threads: int | None, seed: int) -> Iterator[None]:
     torch.manual_seed(seed)
     try:
         yield
+    except torch.OutOfMemoryError as error:
+        raise TrainingError("the GPU is out of memory; lower batch_size or use the CPU") from error
     finally:
         torch.set_num_threads(previous)
         torch.set_flush_denormal(False)
-
-
-def _describe(paths: Sequence[PathLike]) -> list[dict[str, str]]:
-    for path in paths:
-        check_readable(path)
-        if str(path) == STANDARD_INPUT or not Path(path).is_file():
-            raise InputError(f"{display_name(path)}: training needs a file that it can read twice")
-    return [{"name": Path(path).name, "sha256": sha256(path)} for path in paths]
-
-
-def _plan(request: Request) -> dict[str, Any]:
-    """All that decides the run's result, but for the starting model, which a checkpoint holds."""
-    if request.init is not None:
-        manifest = read_manifest(request.init)
-        verify_files(request.init, manifest)
-        if manifest.method != request.method:
-            raise InputError(f"{request.init}: holds {manifest.method}, not {request.method}")
-    return {
-        "method": request.method,
-        "settings": resolve_settings(request.preset, request.settings, request.init),
-        "seed": request.seed,
-        "data": _describe(request.files),
-        "validation_data": _describe(request.valid),
-        "test_data": _describe(request.drop_duplicates_of),
-    }
-
-
-def _differences(saved: Mapping[str, Any], plan: Mapping[str, Any]) -> list[str]:
-    """A setting that a later release adds is no difference, nor is a file's new name."""
-    found = [
-        f"{name} was {value}"
-        for name, value in saved["settings"].items()
-        if plan["settings"].get(name) != value and name != "checkpoint_seconds"
-    ]
-    found += [
-        f"{name} was {saved[name]}" for name in ("method", "seed") if saved[name] != plan[name]
-    ]
-    for name in ("data", "validation_data", "test_data"):
-        if [file["sha256"] for file in saved[name]] != [file["sha256"] for file in plan[name]]:
-            found.append(f"the {name.replace('_', ' ')} has changed")
-    return found
-
-
-def _check_same_plan(
-    saved: Mapping[str, Any], plan: Mapping[str, Any], checkpoint: Checkpoint
-) -> None:
-    if differences := _differences(saved, plan):
-        raise TrainingError(
-            f"{checkpoint.folder}: belongs to another run ({'; '.join(differences)}); "
-            "repeat its options, or remove it to start again"
-        )
-
-
-def _is_finished(out: Path, plan: Mapping[str, Any]) -> bool:
-    if not (out / MANIFEST).exists():
-        return False
-    manifest = read_manifest(out)
-    saved = manifest.training | {"method": manifest.method, "settings": manifest.settings}
-    return saved.get("ended_by", "time limit") != "time limit" and not _differences(saved, plan)
 
 
 def _prepare(
@@ -213,11 +142,16 @@ def _prepare(
     """Read the records into a new checkpoint. An old one stays until they have proved good."""
     if request.resume:
         progress.note(f"no checkpoint in {checkpoint.folder}; starting from the beginning")
-    elif checkpoint.state_file.exists() and not checkpoint.exported_file.exists():
-        raise TrainingError(
-            f"{checkpoint.folder}: holds an interrupted run; "
-            "add --resume, or remove it to start again"
-        )
+    elif checkpoint.run_file.exists() and checkpoint.state_file.exists():
+        # Another run's checkpoint may go with the model that it gave, which this run replaces.
+        if not (
+            checkpoint.exported_file.exists() and differences(checkpoint.load_run()["plan"], plan)
+        ):
+            raise TrainingError(
+                f"{checkpoint.folder}: holds an unfinished run; "
+                "add --resume, or remove it to start again"
+            )
+        progress.note(f"{checkpoint.folder}: replacing the checkpoint of another run")
     valid = list(records.valid())  # first, so that a fault in it shows at once
     train = progress.track(records.train(), "reading records")
     corpus, counts = task.build_corpus(train, valid, request.seed)
@@ -231,7 +165,8 @@ def _prepare(
         if not len(examples):
             names = ", ".join(map(display_name, paths))
             raise TrainingError(
-                f"{names}: no record with text and keyphrases is left to {purpose} on"
+                f"{names}: no record is left to {purpose} on; one needs text, and a keyphrase of "
+                f"up to {plan['settings']['max_phrase_words']} words with no punctuation inside"
             )
     progress.note(
         f"training on {counts['records']:,} records, validating on {len(corpus.valid):,}; "

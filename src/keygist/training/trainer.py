@@ -61,8 +61,8 @@ class Trainer:
         progress: Progress,
     ) -> None:
         self.network = network.to(device)
-        self.average = deepcopy(self.network).eval().requires_grad_(False)
-        self.best = deepcopy(self.average)
+        self.average = deepcopy(network).to(device).eval().requires_grad_(False)
+        self.best = deepcopy(self.average).to(device)
         self.train, self.valid = train, valid
         self.settings, self.seed, self.device = settings, seed, device
         self.checkpoint, self.progress = checkpoint, progress
@@ -90,6 +90,7 @@ class Trainer:
         position, saved_at = self.position, time.monotonic()
         if not position.log:
             self._validate()  # so that a run that only does harm gives back what it started from
+            self.save()
         with self.progress.bar("training steps", self.total_steps) as update:
             while not self.ending:
                 started = time.monotonic()
@@ -199,17 +200,14 @@ class Trainer:
         with self.checkpoint.reading():
             tensors, position = self.checkpoint.load_state()
             self.position = Position(**position)
-
-            def under(prefix: str) -> dict[str, Tensor]:
-                return {
-                    name.removeprefix(prefix): tensor.to(self.device)
-                    for name, tensor in tensors.items()
-                    if name.startswith(prefix)
-                }
-
             for prefix, network in self._networks().items():
-                network.load_state_dict(under(f"{prefix}/"))
-            names = {parameter: name for name, parameter in self.network.named_parameters()}
-            for optimizer in self.optimizers:
-                for parameter in optimizer.param_groups[0]["params"]:
-                    optimizer.state[parameter] = under(f"optimizer/{names[parameter]}/")
+                network.load_state_dict(_under(f"{prefix}/", tensors))
+        names = {parameter: name for name, parameter in self.network.named_parameters()}
+        for optimizer in self.optimizers:
+            for parameter in optimizer.param_groups[0]["params"]:
+                state = _under(f"optimizer/{names[parameter]}/", tensors)
+                optimizer.state[parameter] = {key: state[key].to(self.device) for key in state}
+
+
+def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name.removeprefix(prefix): tensors[name] for name in tensors if name.startswith(prefix)}

@@ -63,7 +63,8 @@ class CopyRNN:
     def _generate(self, source: Source) -> Iterator[Candidate]:
         ids, unknown = self._vocabulary.encode(source.words)
         known, n_generated = self._vocabulary.words, self._vocabulary.n_generated
-        decoder = Decoder(self._network, np.array(ids), np.array(source.hints), n_generated)
+        hints = np.array(source.hints, np.int64)
+        decoder = Decoder(self._network, np.array(ids, np.int64), hints, n_generated)
         keep = max(self._width, _LEAST_KEPT)
         found = beam_search(
             decoder.advance, width=self._width, depth=self._depth, keep=keep, banned=_BANNED

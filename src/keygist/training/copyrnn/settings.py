@@ -48,6 +48,8 @@ ARCHITECTURE = (
     "embedding_start",
     "vocabulary_size",
 )
+# These say how a model predicts, so fine-tuning keeps them unless it is told otherwise.
+PREDICTION = ("max_source_tokens", "quantize", "beam_width", "beam_depth", "one_word")
 
 PRESETS: dict[str, dict[str, object]] = {
     "cpu": {},

@@ -18,6 +18,7 @@ from keygist.training.copyrnn.export import export, load_weights
 from keygist.training.copyrnn.network import CopyRNN
 from keygist.training.copyrnn.settings import (
     ARCHITECTURE,
+    PREDICTION,
     PRESETS,
     DataSettings,
     ExportSettings,
@@ -32,13 +33,14 @@ _EMBEDDING_NORM = 2.0
 def resolve_settings(
     preset: str | None, changes: Mapping[str, object], init: Path | None
 ) -> dict[str, object]:
-    """Every setting's value: the preset's, then the starting model's shape, then the user's."""
+    """Every setting's value: the user's, else the preset's or the starting model's."""
     preset = preset or ("cpu" if init is None else "fine-tune")
     if preset not in PRESETS:
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
     inherited = read_manifest(init).settings if init else {}
     fixed = {name: inherited[name] for name in ARCHITECTURE if name in inherited}
-    values = {**PRESETS[preset], **fixed, **changes}
+    kept = {name: inherited[name] for name in PREDICTION if name in inherited}
+    values = {**kept, **PRESETS[preset], **fixed, **changes}
     settings: dict[str, object] = {}
     for group in (NetworkSettings(), DataSettings(), LoopSettings(), ExportSettings()):
         settings |= asdict(override(group, values))
