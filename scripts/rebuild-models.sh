@@ -21,9 +21,9 @@ case $model in
   copyrnn)
     # First every field at a constant rate, then computing as the rate falls.
     keygist train copyrnn "$data"/corpus/*.train-* --out "$work/broad" "${common[@]}" \
-      --seed 1 --set epochs=1 --set decay_share=0 --set excerpt_share=0
+      --seed 1 --set epochs=0.7 --set decay_share=0 --set excerpt_share=0
     keygist train copyrnn "$data"/corpus/computing.train-* --out "$work/copyrnn" "${common[@]}" \
-      --init "$work/broad" --preset cpu --seed 2 --set epochs=1.5 --set decay_share=1
+      --init "$work/broad" --preset cpu --seed 2 --set epochs=1.25 --set decay_share=1
     ;;
   rnn)
     keygist train rnn "$data"/corpus/computing.train-* --out "$work/rnn" "${common[@]}" \

@@ -26,6 +26,4 @@ def is_content(token: Token) -> bool:
     """Whether a token can carry a phrase. Capitals make an acronym of `IT`, `US` or `WHO`."""
     if token.kind is not Kind.WORD or token.word.endswith("n't"):
         return False
-    if token.word in STOP_WORDS:
-        return token.case is Case.MIXED
-    return True
+    return token.word not in STOP_WORDS or token.case is Case.MIXED

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from keygist.documents import Document
 from keygist.formats.readers import read_documents
 from keygist.formats.streams import PathLike
 
-MOST_HELD_OUT = 1000
-_HOLD_OUT_EVERY = 10
+_HELD_OUT = range(1, 10_000, 10)  # positions; the first record is left for training
 _SHINGLE_WORDS = 6
 _words = re.compile(r"[^\W_]+").findall
 
@@ -57,32 +57,20 @@ class Records:
     ) -> None:
         self._files, self._valid_files = files, valid
         self._duplicates = DuplicateFinder(d for path in tests for d in read_documents(path))
-        self.dropped = 0
+        self.dropped = 0  # duplicates met in the latest pass
 
     def train(self) -> Iterator[Document]:
-        self.dropped = 0
         for index, document in enumerate(self._kept()):
-            if self._valid_files or not self._is_held_out(index):
+            if self._valid_files or index not in _HELD_OUT:
                 yield document
 
-    def valid(self) -> Iterator[Document]:
+    def valid(self) -> list[Document]:
         if self._valid_files:
-            for path in self._valid_files:
-                yield from read_documents(path, gold=True)
-            return
-        dropped = self.dropped
-        for index, document in zip(
-            range(MOST_HELD_OUT * _HOLD_OUT_EVERY), self._kept(), strict=False
-        ):
-            if self._is_held_out(index):
-                yield document
-        self.dropped = dropped
-
-    @staticmethod
-    def _is_held_out(index: int) -> bool:
-        return index % _HOLD_OUT_EVERY == 1 and index < MOST_HELD_OUT * _HOLD_OUT_EVERY
+            return [d for path in self._valid_files for d in read_documents(path, gold=True)]
+        return list(islice(self._kept(), _HELD_OUT.start, _HELD_OUT.stop, _HELD_OUT.step))
 
     def _kept(self) -> Iterator[Document]:
+        self.dropped = 0
         for path in self._files:
             for document in read_documents(path, gold=True):
                 if self._duplicates.is_duplicate(document):

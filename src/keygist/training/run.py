@@ -5,7 +5,6 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -152,7 +151,7 @@ def _prepare(
                 "add --resume, or remove it to start again"
             )
         progress.note(f"{checkpoint.folder}: replacing the checkpoint of another run")
-    valid = list(records.valid())  # first, so that a fault in it shows at once
+    valid = records.valid()  # first, so that a fault in it shows at once
     train = progress.track(records.train(), "reading records")
     corpus, counts = task.build_corpus(train, valid, request.seed)
     facts: dict[str, Any] = counts | {"duplicates": records.dropped}
@@ -186,7 +185,7 @@ def _score(
     folder: Path, manifest: Manifest, records: Records, progress: Progress
 ) -> dict[str, Any]:
     """Score the exported files, which also proves that they work before they replace anything."""
-    documents = list(islice(records.valid(), _SCORED_DOCUMENTS))
+    documents = records.valid()[:_SCORED_DOCUMENTS]
     result = evaluate(documents, model=open_model(folder, manifest), progress=progress)
     names = ("present_f1@5", "present_f1@10", "absent_r@10", "absent_r@50")
     scores = {name: round(result.scores[name], 4) for name in names}
