@@ -44,17 +44,7 @@ def evaluate(
     if predictions is not None:
         if (top, absent) != (DEFAULT_TOP, EVALUATED_ABSENT):
             raise InputError("top and absent need a model; predictions are scored whole")
-        if isinstance(predictions, str | os.PathLike):
-            return _match_by_id(documents, list(read_predictions(predictions)), protocol)
-        if isinstance(predictions, Mapping):
-            lines = [(str(key), phrase_texts(phrases)) for key, phrases in predictions.items()]
-            return _match_by_id(documents, lines, protocol)
-        lists = list(map(phrase_texts, predictions))
-        if len(lists) != len(documents):
-            raise InputError(
-                f"{len(lists):,} lists of predictions for {len(documents):,} documents"
-            )
-        return measure(zip(documents, lists, strict=True), protocol)
+        return _evaluate_saved(documents, predictions, protocol)
     assert model is not None
     loaded = model if isinstance(model, Model) else load(model)
     results = loaded.predict_many(documents, top=top, absent=absent)
@@ -70,6 +60,20 @@ def _gold_documents(gold: PathLike | Iterable[DocumentLike]) -> list[Document]:
         if document.keyphrases is None:
             raise InputError(f"document {position}: no 'keyphrases' with the gold phrases")
     return documents
+
+
+def _evaluate_saved(
+    documents: list[Document], predictions: Predictions, protocol: str
+) -> Evaluation:
+    if isinstance(predictions, str | os.PathLike):
+        return _match_by_id(documents, list(read_predictions(predictions)), protocol)
+    if isinstance(predictions, Mapping):
+        lines = [(str(key), phrase_texts(phrases)) for key, phrases in predictions.items()]
+        return _match_by_id(documents, lines, protocol)
+    lists = list(map(phrase_texts, predictions))
+    if len(lists) != len(documents):
+        raise InputError(f"{len(lists):,} lists of predictions for {len(documents):,} documents")
+    return measure(zip(documents, lists, strict=True), protocol)
 
 
 def _match_by_id(
@@ -95,5 +99,5 @@ def _repeated(counts: Counter[str]) -> list[str]:
 def _warn(ids: list[str], message: str) -> None:
     if ids:
         warnings.warn(
-            f"{len(ids):,} {message} (first id: {ids[0]!r})", KeygistWarning, stacklevel=4
+            f"{len(ids):,} {message} (first id: {ids[0]!r})", KeygistWarning, stacklevel=5
         )

@@ -21,8 +21,11 @@ STANDARD_INPUT = "-"
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # Names that promise a format which keygist neither reads nor writes.
 FOREIGN_SUFFIXES = ".bib .csv .docx .htm .html .parquet .pdf .ris .tsv .xlsx .xml .zip".split()
-_COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_SIGNATURES = {".gz": b"\x1f\x8b", ".xz": b"\xfd7zXZ\x00"}
+# suffix: (first bytes, opener)
+_COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
+    ".gz": (b"\x1f\x8b", gzip.open),
+    ".xz": (b"\xfd7zXZ\x00", lzma.open),
+}
 
 
 def display_name(path: PathLike) -> str:
@@ -33,7 +36,7 @@ def display_name(path: PathLike) -> str:
 def content_suffix(path: PathLike) -> str:
     """A name's ending in lower case, under any compression: `.jsonl` for `a.JSONL.gz`."""
     name = Path(Path(path).name.lower())
-    return (name.with_suffix("") if name.suffix in _COMPRESSORS else name).suffix
+    return (name.with_suffix("") if name.suffix in _COMPRESSIONS else name).suffix
 
 
 @contextmanager
@@ -69,9 +72,9 @@ def read_lines(path: PathLike) -> Iterator[str]:
         binary: Any = stack.enter_context(Path(path).open("rb")) if is_file else sys.stdin.buffer
         if not hasattr(binary, "peek"):
             binary = io.BufferedReader(binary)
-        for suffix, signature in _SIGNATURES.items():
+        for signature, opener in _COMPRESSIONS.values():
             if binary.peek(6).startswith(signature):
-                binary = stack.enter_context(_COMPRESSORS[suffix](binary))
+                binary = stack.enter_context(opener(binary))
         is_utf16 = binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
         encoding = "utf-16" if is_utf16 else "utf-8-sig"
         # Bad bytes are let through as surrogates, so that the error can name their line.

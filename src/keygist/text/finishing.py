@@ -47,15 +47,15 @@ def finish(
         occurs = any(analysis.find(stems))
         if not room[occurs]:
             continue
+        keys = {"".join(stems), stem_of("".join(words))}  # "data base" is "database"
+        if keys & seen:
+            continue
         phrase = (
             _present(analysis, words, score, analysis.find(stems))
             if occurs
             else _absent(analysis, words, score, spelling)
         )
         if phrase is None:
-            continue
-        keys = {"".join(stems), stem_of("".join(words))}  # "data base" is "database"
-        if keys & seen:
             continue
         if occurs and cut.top == "auto":
             present_scores.append(score)

@@ -61,6 +61,7 @@ class Trainer:
         progress: Progress,
     ) -> None:
         self.network = network.to(device)
+        # Moving a copy, even to where it is, packs a GRU's weights again, as cuDNN wants them.
         self.average = deepcopy(network).to(device).eval().requires_grad_(False)
         self.best = deepcopy(self.average).to(device)
         self.train, self.valid = train, valid
