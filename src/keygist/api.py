@@ -27,12 +27,22 @@ def predict(
     model: Model | PathLike = "default",
     top: Top = DEFAULT_TOP,
     absent: int = DEFAULT_ABSENT,
+    min_score: float | None = None,
+    diversity: float = 0.0,
 ) -> list[Keyphrase]:
-    """Up to `top` present and `absent` absent keyphrases of a text, best first."""
+    """Up to `top` present and `absent` absent keyphrases of a text: see `Model.predict`."""
     if not isinstance(model, Model):
         folder = locate(model)
         model = _load_bundled(folder) if folder.parent == BUNDLED else load(folder)
-    return model.predict(text, title=title, body=body, top=top, absent=absent)
+    return model.predict(
+        text,
+        title=title,
+        body=body,
+        top=top,
+        absent=absent,
+        min_score=min_score,
+        diversity=diversity,
+    )
 
 
 def train(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isfinite
 from numbers import Integral, Real
 from typing import Literal
 
@@ -37,12 +38,18 @@ def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Cut:
-    """How many present and absent phrases to give at most."""
+    """Which phrases to give: how many of each kind at most, how good, and how unlike."""
 
     top: Top = DEFAULT_TOP
     absent: int = DEFAULT_ABSENT
+    min_score: float | None = None
+    diversity: float = 0.0
 
     def __post_init__(self) -> None:
         if self.top != "auto":
             check_count("top", self.top, alternative="'auto' or ")
         check_count("absent", self.absent)
+        check_share("diversity", self.diversity)
+        score: object = 0 if self.min_score is None else self.min_score
+        if isinstance(score, bool) or not isinstance(score, Real) or not isfinite(score):
+            raise InputError(f"min_score must be a number, not {score!r}")

@@ -24,6 +24,8 @@ def evaluate(
     output_format: Annotated[str, Option("--format", metavar="table|json")] = "table",
     top: options.TopOption = str(DEFAULT_TOP),
     absent: options.AbsentOption = EVALUATED_ABSENT,
+    min_score: options.MinScore = None,
+    diversity: options.Diversity = 0.0,
     beam_width: options.BeamWidth = None,
     beam_depth: options.BeamDepth = None,
     one_word: options.OneWord = None,
@@ -52,6 +54,8 @@ def evaluate(
         protocol=protocol,
         top=options.parse_top(top),
         absent=absent,
+        min_score=min_score,
+        diversity=diversity,
         progress=not quiet,
     )
     echo(json.dumps(asdict(result)) if output_format == "json" else _table(result))

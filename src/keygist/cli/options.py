@@ -15,8 +15,14 @@ TopOption = Annotated[
     Option("--top", metavar="N|auto", help="Most present phrases; with auto the model chooses."),
 ]
 AbsentOption = Annotated[int, Option("--absent", metavar="N", help="Most absent phrases.")]
+MinScore = Annotated[
+    float | None, Option(metavar="P", help="Give no phrase that scores less, present or absent.")
+]
+Diversity = Annotated[
+    float, Option(metavar="D", help="From 0 to 1, at which no two phrases share a word.")
+]
 BeamWidth = Annotated[
-    int | None, Option(metavar="N", help="Hypotheses in the search.  [default: 200]")
+    int | None, Option(metavar="N", help="Hypotheses in CopyRNN's search.  [default: 200]")
 ]
 BeamDepth = Annotated[int | None, Option(metavar="N", help="Most words in a phrase.  [default: 6]")]
 OneWord = Annotated[

@@ -31,6 +31,8 @@ def predict(
     ] = "default",
     top: options.TopOption = str(DEFAULT_TOP),
     absent: options.AbsentOption = DEFAULT_ABSENT,
+    min_score: options.MinScore = None,
+    diversity: options.Diversity = 0.0,
     output_format: Annotated[
         str | None,
         Option("--format", metavar="table|jsonl", help="[default: table, or jsonl for -o X.jsonl]"),
@@ -59,7 +61,13 @@ def predict(
         threshold=threshold,
         decoding=decoding,
     )
-    results = loaded.predict_many(to_predict, top=options.parse_top(top), absent=absent)
+    results = loaded.predict_many(
+        to_predict,
+        top=options.parse_top(top),
+        absent=absent,
+        min_score=min_score,
+        diversity=diversity,
+    )
     with open_output(output) as stream:
         # Results that scroll by in a terminal show the progress themselves.
         progress = reporter(not quiet and not stream.isatty())

@@ -30,6 +30,8 @@ def evaluate(
     protocol: str = DEFAULT_PROTOCOL,
     top: Top = DEFAULT_TOP,
     absent: int = EVALUATED_ABSENT,
+    min_score: float | None = None,
+    diversity: float = 0.0,
     progress: bool | Progress = False,
 ) -> Evaluation:
     """Score a model, asked for `top` and `absent` phrases, or predictions already made.
@@ -44,10 +46,14 @@ def evaluate(
     if predictions is not None:
         if (top, absent) != (DEFAULT_TOP, EVALUATED_ABSENT):
             raise InputError("top and absent need a model; predictions are scored whole")
+        if min_score is not None or diversity:
+            raise InputError("min_score and diversity need a model; predictions are scored whole")
         return _evaluate_saved(documents, predictions, protocol)
     assert model is not None
     loaded = model if isinstance(model, Model) else load(model)
-    results = loaded.predict_many(documents, top=top, absent=absent)
+    results = loaded.predict_many(
+        documents, top=top, absent=absent, min_score=min_score, diversity=diversity
+    )
     tracked = reporter(progress).track(results, "evaluating", len(documents))
     return measure(zip(documents, map(phrase_texts, tracked), strict=True), protocol)
 

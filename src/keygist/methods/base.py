@@ -1,11 +1,12 @@
 """What a method is: something that scores phrases, and keeps no state of any document."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import Any, ClassVar, Protocol
 
 from keygist.options import check_share
 from keygist.text.analysis import Analysis
-from keygist.text.finishing import Candidate
+from keygist.text.finishing import Candidate, Ranking
 from keygist.text.spelling import Spelling
 
 Checks = dict[str, Callable[[str, object], None]]
@@ -16,8 +17,10 @@ class Method(Protocol):
 
     OPTIONS: ClassVar[Checks]  # what `keygist.load` may change, each with its check
     spelling: Spelling | None  # for its absent phrases, if it gives any
+    merges_acronyms: ClassVar[bool] = False  # the papers' methods give them as they were published
+    least_absent: float = -inf  # the score that an absent phrase needs, unless more are asked for
 
-    def score(self, analysis: Analysis) -> Iterable[Candidate]:
+    def score(self, analysis: Analysis) -> Iterable[Candidate] | Ranking:
         """Phrases in any order, present or absent. A higher score is better."""
 
     def choose_count(self, scores: Sequence[float]) -> int:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file, save, save_file
 
 from keygist.text.keys import Keys
 from keygist.text.ngrams import Ints, Mask
@@ -22,8 +22,15 @@ class Arrays:
         return cls(**load_file(path))
 
     def to_bytes(self) -> bytes:
+        return bytes(save(self._arrays()))
+
+    def save(self, path: Path) -> None:
+        """For large arrays, of which `to_bytes` would make a copy."""
+        save_file(self._arrays(), path)
+
+    def _arrays(self) -> dict[str, np.ndarray]:
         names = [entry.name for entry in fields(self)]  # type: ignore[arg-type]
-        return bytes(save({name: np.array(getattr(self, name), order="C") for name in names}))
+        return {name: np.asarray(getattr(self, name), order="C") for name in names}
 
 
 def look_up(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
@@ -48,6 +55,12 @@ def largest(values: NDArray[np.floating], count: int) -> Ints:
     least = np.partition(values, -count)[-count] if count < len(values) else 0
     places = np.flatnonzero((values >= least) & (values > 0))
     return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+def stretches(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges that have these starts and lengths, one after the other."""
+    places: Ints = np.arange(lengths.sum()) + (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return places
 
 
 @dataclass(frozen=True)

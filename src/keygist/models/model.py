@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from keygist.documents import Document, DocumentLike, Keyphrase, as_documents, wrong_type
@@ -42,15 +44,20 @@ class Model:
         body: str = "",
         top: Top = DEFAULT_TOP,
         absent: int = DEFAULT_ABSENT,
+        min_score: float | None = None,
+        diversity: float = 0.0,
     ) -> list[Keyphrase]:
-        """Up to `top` present and `absent` absent phrases, best first. `text` is the abstract."""
+        """Up to `top` present and `absent` absent phrases, best first. `text` is the abstract.
+
+        No phrase scores below `min_score`. `diversity` runs from 0 to 1, at which no two phrases
+        share a word.
+        """
         if not isinstance(text, str):
             raise InputError(
                 f"{wrong_type('text', 'a string', text)}; predict_many takes documents"
             )
-        return self._predict(
-            Document(title=title, abstract=text, body=body), Cut(top=top, absent=absent)
-        )
+        cut = Cut(top=top, absent=absent, min_score=min_score, diversity=diversity)
+        return self._predict(Document(title=title, abstract=text, body=body), cut)
 
     def predict_many(
         self,
@@ -58,12 +65,14 @@ class Model:
         *,
         top: Top = DEFAULT_TOP,
         absent: int = DEFAULT_ABSENT,
+        min_score: float | None = None,
+        diversity: float = 0.0,
     ) -> Iterator[list[Keyphrase]]:
         """One list for each document, lazily and in order.
 
         A document is a `Document`, a dict with the fields of a JSON Lines record, or an abstract.
         """
-        cut = Cut(top=top, absent=absent)
+        cut = Cut(top=top, absent=absent, min_score=min_score, diversity=diversity)
         return (self._predict(document, cut) for document in as_documents(documents))
 
     def _predict(self, document: Document, cut: Cut) -> list[Keyphrase]:
@@ -73,13 +82,16 @@ class Model:
             return []
         method = self._method
         if method.spelling is None:
-            cut = Cut(top=cut.top, absent=0)
+            cut = replace(cut, absent=0)
+        wants_guesses = cut.absent > DEFAULT_ABSENT or cut.min_score is not None
         return finish(
             analysis,
             method.score(analysis),
             cut=cut,
             spelling=method.spelling or Spelling(),
             choose_count=method.choose_count,
+            merge_acronyms=method.merges_acronyms,
+            least_absent=-inf if wants_guesses else method.least_absent,
         )
 
 

@@ -29,6 +29,7 @@ def _entry(path: str, description: str) -> Entry:
 
 
 METHODS = {
+    "gist": _entry("gist.method.Gist", "spans, topics and neighbours' phrases, ranked together"),
     "copyrnn": _entry(
         "copyrnn.method.CopyRNN", "encoder-decoder with attention and copying (Meng et al. 2017)"
     ),

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from typing import NamedTuple
 
 from keygist.documents import Keyphrase
 from keygist.options import Cut
 from keygist.text.analysis import Analysis
+from keygist.text.overlap import Listed
 from keygist.text.phrases import is_whole, reads_as_phrase, stutters
 from keygist.text.spelling import Spelling
-from keygist.text.tokens import stem_of, token_of
+from keygist.text.tokens import token_of
 
 # Soft hyphens, and a line's end after a hyphen or a slash.
 _IDLE = re.compile(r"\xad|(?<=[-/\u2010\u2011\u2013])[\r\n]+")
@@ -21,15 +23,25 @@ class Candidate(NamedTuple):
 
     words: tuple[str, ...]
     score: float
+    written: str = ""  # if it is absent, and the method knows its spelling
+
+
+class Ranking(NamedTuple):
+    """Candidates that are parted and in order already. Only as many are drawn as are needed."""
+
+    present: Iterable[Candidate]
+    absent: Iterable[Candidate]
 
 
 def finish(
     analysis: Analysis,
-    candidates: Iterable[Candidate],
+    candidates: Iterable[Candidate] | Ranking,
     *,
     cut: Cut,
     spelling: Spelling,
     choose_count: Callable[[Sequence[float]], int],
+    merge_acronyms: bool = False,
+    least_absent: float = -inf,
 ) -> list[Keyphrase]:
     """The best phrases, present and absent in one list, best first.
 
@@ -38,34 +50,41 @@ def finish(
     phrases: list[Keyphrase] = []
     present_scores: list[float] = []
     room = {True: len(analysis.tokens) if cut.top == "auto" else cut.top, False: cut.absent}
-    seen: set[str] = set()
-    for words, score in sorted(candidates, key=lambda candidate: -candidate.score):
-        if not any(room.values()):
-            break
-        stems = [token_of(word).stem for word in words]
-        # A phrase that occurs only in pieces, or across a comma, is no absent phrase either.
-        occurs = any(analysis.find(stems))
-        if not room[occurs]:
-            continue
-        keys = {"".join(stems), stem_of("".join(words))}  # "data base" is "database"
-        if keys & seen:
-            continue
-        phrase = (
-            _present(analysis, words, score, analysis.find(stems))
-            if occurs
-            else _absent(analysis, words, score, spelling)
-        )
-        if phrase is None:
-            continue
-        if occurs and cut.top == "auto":
-            present_scores.append(score)
-            if choose_count(present_scores) < len(present_scores):
-                room[True] = 0
+    least = -inf if cut.min_score is None else cut.min_score
+    listed = Listed(analysis, cut.diversity, merge_acronyms=merge_acronyms)
+
+    def take(ordered: Iterable[Candidate], kinds: Sequence[bool], least: float) -> None:
+        for words, score, written in ordered if any(map(room.get, kinds)) else ():
+            if score < least or not any(map(room.get, kinds)):
+                break
+            stems = [token_of(word).stem for word in words]
+            # A phrase that occurs only in pieces, or across a comma, is no absent phrase either.
+            occurs = any(analysis.find(stems))
+            if occurs not in kinds or not room[occurs] or listed.repeats(words):
                 continue
-        seen |= keys
-        room[occurs] -= 1
-        phrases.append(phrase)
-    return phrases
+            if occurs:
+                phrase = _present(analysis, words, score, analysis.find(stems))
+            elif written:
+                phrase = Keyphrase(written, score, False)
+            else:
+                phrase = _absent(analysis, words, score, spelling)
+            if phrase is None or listed.abbreviates(words, phrase.text):
+                continue
+            if occurs and cut.top == "auto":
+                present_scores.append(score)
+                if choose_count(present_scores) < len(present_scores):
+                    room[True] = 0
+                    continue
+            listed.add(words, phrase.text)
+            room[occurs] -= 1
+            phrases.append(phrase)
+
+    if isinstance(candidates, Ranking):
+        take(candidates.present, [True], least)
+        take(candidates.absent, [False], max(least, least_absent))
+    else:
+        take(sorted(candidates, key=lambda candidate: -candidate.score), [True, False], least)
+    return sorted(phrases, key=lambda phrase: -phrase.score)
 
 
 def _present(

@@ -37,16 +37,16 @@ def _whole_spans(traits: Mask, max_words: int) -> Mask:
     return whole
 
 
-class Ngrams:
+class Spans:
     """Occurrences, in the text's order, and the phrases that they make when grouped by stems."""
 
-    def __init__(self, analysis: Analysis, max_words: int, within: Mask | None = None) -> None:
+    def __init__(
+        self, stems: Keys, traits: Mask, max_words: int, within: Mask | None = None
+    ) -> None:
         """`within` is [start, length - 1], and says which spans may be phrases."""
-        self.analysis = analysis
-        whole = _whole_spans(traits_of(analysis), max_words)
+        whole = _whole_spans(traits, max_words)
         self.starts, extents = np.nonzero(whole if within is None else whole & within)
         self.lengths: Ints = extents + 1
-        stems = stem_keys(analysis.stems)
         keys = np.zeros((max_words, len(stems)), np.uint64)
         keys[0] = stems
         for extent in range(1, min(max_words, len(stems))):
@@ -71,6 +71,14 @@ class Ngrams:
         """Each phrase's occurrence with the greatest value."""
         best: Ints = np.lexsort((values, self.phrases))[self.counts.cumsum() - 1]
         return best
+
+
+class Ngrams(Spans):
+    """The spans of a whole document."""
+
+    def __init__(self, analysis: Analysis, max_words: int, within: Mask | None = None) -> None:
+        super().__init__(stem_keys(analysis.stems), traits_of(analysis), max_words, within)
+        self.analysis = analysis
 
     def candidates(
         self,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
-from safetensors.numpy import save
+from safetensors.numpy import save_file
 
 from keygist.methods.networks.inputs import SPECIAL_WORDS
 
@@ -51,7 +51,7 @@ def save_examples(path: Path, train: Any, valid: Any, notes: dict[str, str]) -> 
         for part, examples in (("train", train), ("valid", valid))
         for array in fields(examples)
     }
-    path.write_bytes(save(arrays, notes))
+    save_file({name: np.ascontiguousarray(arrays[name]) for name in arrays}, path, notes)
 
 
 def load_examples(path: Path, kind: Any) -> tuple[Any, Any, dict[str, str]]:

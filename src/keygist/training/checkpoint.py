@@ -1,6 +1,7 @@
 """A run's working folder, `OUT.checkpoint`: its prepared data, its last state and its log."""
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,7 @@ class Checkpoint:
         self.state_file = self.folder / "state.safetensors"
         self.log_file = self.folder / LOG
         self.exported_file = self.folder / "exported"  # marks that OUT is as new as the state
+        self.stages_folder = self.folder / "stages"  # for a run that makes more than one network
 
     def start_afresh(self) -> None:
         self.clear()
@@ -47,6 +49,8 @@ class Checkpoint:
             )
             for path in own:
                 path.unlink(missing_ok=True)
+            if self.stages_folder.is_dir():
+                shutil.rmtree(self.stages_folder)
             self.remove_partial_files()
             if self.folder.is_dir() and not any(self.folder.iterdir()):
                 self.folder.rmdir()

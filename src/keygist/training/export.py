@@ -14,6 +14,8 @@ from torch import Tensor, nn
 
 from keygist.methods.networks.runtime import EMBEDDING, EMBEDDING_SCALES, WEIGHTS, EmbeddingTable
 
+OPSET = 17
+
 
 def write_graph(
     module: nn.Module,
@@ -33,7 +35,7 @@ def write_graph(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes={name: open_axes.get(name, {1: "tokens"}) for name in [*inputs, *outputs]},
-            opset_version=17,
+            opset_version=OPSET,
             dynamo=False,
         )
 

@@ -1,6 +1,6 @@
 """Gold keyphrases as training sees them: their tokens, where they occur, and each token's label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -13,20 +13,30 @@ from keygist.text.tokens import Kind, Token, tokenize
 _GLOSS = regex.compile(r"\s\([^()]*\)")  # as in "support vector machine (SVM)"
 
 
-def gold_tokens(keyphrases: Iterable[str], max_words: int) -> list[list[Token]]:
-    """The phrases that can be learnt: not too long, and with no break inside."""
-    phrases = []
+def _learnable(keyphrases: Iterable[str], max_words: int) -> Iterator[tuple[str, list[Token]]]:
+    """The phrases that are not too long, and have no break inside."""
     for keyphrase in keyphrases:
-        tokens = tokenize(_GLOSS.sub("", keyphrase).strip(" .,;:\"'"))
+        text = _GLOSS.sub("", keyphrase).strip(" .,;:\"'")
+        tokens = tokenize(text)
         kinds = {token.kind for token in tokens}
         if len(tokens) <= max_words and Kind.WORD in kinds and max(kinds) < Kind.BREAK:
-            phrases.append(tokens)
-    return phrases
+            yield text, tokens
+
+
+def gold_tokens(keyphrases: Iterable[str], max_words: int) -> list[list[Token]]:
+    return [tokens for _, tokens in _learnable(keyphrases, max_words)]
+
+
+def gold_texts(keyphrases: Iterable[str], max_words: int) -> dict[tuple[str, ...], str]:
+    """The distinct phrases by their stems, each on one line."""
+    return {
+        tuple(token.stem for token in tokens): " ".join(text.split())
+        for text, tokens in _learnable(keyphrases, max_words)
+    }
 
 
 def gold_stems(keyphrases: Iterable[str] | None, max_words: int) -> list[tuple[str, ...]]:
-    phrases = gold_tokens(keyphrases or (), max_words)
-    return list(dict.fromkeys(tuple(token.stem for token in tokens) for tokens in phrases))
+    return list(gold_texts(keyphrases or (), max_words))
 
 
 def gold_labels(analysis: Analysis, max_words: int) -> list[int]:

@@ -4,6 +4,7 @@ import shutil
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,19 +22,62 @@ from keygist.training.plan import Request, check_same_plan, differences, is_fini
 from keygist.training.saving import saving_model
 from keygist.training.settings import LoopSettings, override
 from keygist.training.tasks import task_module
-from keygist.training.trainer import Trainer
+from keygist.training.trainer import Batched, Trainer
 
 
-class Task(Protocol):
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """What all parts of a run share."""
+
+    settings: dict[str, Any]
+    init: Path | None
+    seed: int
+    device: torch.device
+    deadline: float
+    checkpoint: Checkpoint
+    progress: Progress
+
+    def trainer(
+        self,
+        network: torch.nn.Module,
+        train: Batched,
+        valid: Batched,
+        loop: LoopSettings,
+        checkpoint: Checkpoint,
+    ) -> Trainer:
+        """It goes on from the checkpoint's state, if that has one."""
+        trainer = Trainer(
+            network,
+            train,
+            valid,
+            settings=loop,
+            seed=self.seed,
+            device=self.device,
+            checkpoint=checkpoint,
+            progress=self.progress,
+        )
+        if checkpoint.state_file.exists():
+            trainer.restore()
+            step = trainer.position.step
+            self.progress.note(f"resuming at step {step:,} of {trainer.total_steps:,}")
+        return trainer
+
+
+class NetworkTask(Protocol):
     """What a run needs to know of a network. A corpus has `train`, `valid` and `save`."""
 
     usable: str  # what a record needs, with settings in braces
+    too_long: str = "max_source_tokens"  # past which a record is shortened
 
     def build_corpus(
         self, train: Iterable[Document], valid: Iterable[Document], seed: int
     ) -> tuple[Any, dict[str, int]]: ...
 
     def load_corpus(self, path: Path) -> Any: ...
+
+    def examples(self, corpus: Any, run: Run) -> tuple[Batched, Batched]:
+        """For training and for validation."""
+        return corpus.train, corpus.valid
 
     def build_network(self, corpus: Any) -> torch.nn.Module: ...
 
@@ -49,7 +93,8 @@ def train_network(
     if request.resume and not checkpoint.run_file.exists() and is_finished(request.out, plan):
         progress.note(f"{request.out}: this run is already finished")
         return
-    task: Task = task_module(request.method).Task(request.method, plan["settings"], request.init)
+    module = task_module(request.method)
+    task: NetworkTask = module.Task(request.method, plan["settings"], request.init)
     records = Records(request.files, request.valid, request.drop_duplicates_of)
     if request.resume and checkpoint.run_file.exists():
         saved = checkpoint.load_run()
@@ -60,37 +105,36 @@ def train_network(
     else:
         corpus, facts = _prepare(request, plan, task, records, checkpoint, progress)
 
+    run = Run(
+        settings=plan["settings"],
+        init=request.init,
+        seed=request.seed,
+        device=device,
+        deadline=deadline,
+        checkpoint=checkpoint,
+        progress=progress,
+    )
     with _torch_set_up(request.threads, request.seed):
+        train, valid = task.examples(corpus, run)
+        torch.manual_seed(request.seed)  # again, as a resumed run has drawn less by now
         network = task.build_network(corpus)
         if not checkpoint.state_file.exists():
             task.initialise(network, corpus)
-        trainer = Trainer(
-            network,
-            corpus.train,
-            corpus.valid,
-            settings=override(LoopSettings(), plan["settings"]),
-            seed=request.seed,
-            device=device,
-            checkpoint=checkpoint,
-            progress=progress,
-        )
-        if checkpoint.state_file.exists():
-            trainer.restore()
-            progress.note(f"resuming at step {trainer.position.step:,} of {trainer.total_steps:,}")
+        loop = override(LoopSettings(), plan["settings"])
+        trainer = run.trainer(network, train, valid, loop, checkpoint)
         best, loss = trainer.run(deadline)
-
-    position = trainer.position
-    facts |= {
-        "steps": position.step,
-        "best_step": position.best_step,
-        "epochs": round(position.step / trainer.steps_per_epoch, 3),
-        "minutes": round(position.seconds / 60, 1),
-        "ended_by": trainer.ending or "time limit",
-    }
-    with saving_model(request.out, plan, facts, records.valid(), progress, loss=loss) as folder:
-        task.export(best, corpus, folder)
-        checkpoint.save_log(position.log)
-        shutil.copyfile(checkpoint.log_file, folder / LOG)
+        position = trainer.position
+        facts |= {
+            "steps": position.step,
+            "best_step": position.best_step,
+            "epochs": round(position.step / trainer.steps_per_epoch, 3),
+            "minutes": round(position.seconds / 60, 1),
+            "ended_by": trainer.ending or "time limit",
+        }
+        with saving_model(request.out, plan, facts, records.valid(), progress, loss) as folder:
+            task.export(best, corpus, folder)
+            checkpoint.save_log(position.log)
+            shutil.copyfile(checkpoint.log_file, folder / LOG)
     progress.note(f"saved {request.out}: validation loss {loss:.4f} at step {position.best_step:,}")
     if position.best_step == 0:
         message = (
@@ -133,7 +177,7 @@ def _torch_set_up(threads: int | None, seed: int) -> Iterator[None]:
 def _prepare(
     request: Request,
     plan: dict[str, Any],
-    task: Task,
+    task: NetworkTask,
     records: Records,
     checkpoint: Checkpoint,
     progress: Progress,
@@ -170,7 +214,7 @@ def _prepare(
     progress.note(
         f"training on {counts['records']:,} records, validating on {len(corpus.valid):,}; "
         f"{counts['unusable']:,} skipped for want of text or a usable keyphrase; "
-        f"{counts['shortened']:,} longer than max_source_tokens, of which the start is used"
+        f"{counts['shortened']:,} longer than {task.too_long}, of which the start is used"
     )
     if request.init is not None:
         facts["started_from"] = read_manifest(request.init).training

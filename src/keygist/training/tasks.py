@@ -11,6 +11,7 @@ from keygist.errors import TrainingError
 
 _NETWORK = {"torch": "torch", "onnx": "onnx"}  # module: package
 _TASKS = {
+    "gist": ("gist.task", _NETWORK),
     "copyrnn": ("copyrnn.task", _NETWORK),
     "rnn": ("copyrnn.task", _NETWORK),
     "mlm-crf": ("mlm_crf.task", _NETWORK),

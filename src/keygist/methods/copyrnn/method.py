@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from keygist.methods.base import Checks
+from keygist.methods.base import Checks, Method
 from keygist.methods.copyrnn import files
 from keygist.methods.copyrnn.runtime import Decoder, Network
 from keygist.methods.copyrnn.search import beam_search
@@ -26,7 +26,7 @@ _AUTO_SHARE = 0.3  # of the best present phrase's probability; the best F1@M on 
 Words = tuple[str, ...]
 
 
-class CopyRNN:
+class CopyRNN(Method):
     OPTIONS: ClassVar[Checks] = {
         "beam_width": partial(check_count, least=1),
         "beam_depth": partial(check_count, least=1),

@@ -22,6 +22,7 @@ from keygist.training.copyrnn.settings import (
     NetworkSettings,
 )
 from keygist.training.embeddings import start_from_cooccurrence
+from keygist.training.network_run import NetworkTask
 from keygist.training.settings import LoopSettings, Scheme, override
 
 resolve_settings = Scheme(
@@ -32,7 +33,7 @@ resolve_settings = Scheme(
 ).resolve
 
 
-class Task:
+class Task(NetworkTask):
     """Builds the corpus and the network, and exports the result."""
 
     usable = "text, and a keyphrase of up to {max_phrase_words} words with no punctuation inside"

@@ -15,6 +15,7 @@ from keygist.training.export import load_weights, save_weights, write_graph
 from keygist.training.mlm_crf.corpus import Corpus
 from keygist.training.mlm_crf.network import MLMCRF
 from keygist.training.mlm_crf.settings import SCHEME, DataSettings, ExportSettings, NetworkSettings
+from keygist.training.network_run import NetworkTask
 from keygist.training.settings import override
 
 resolve_settings = SCHEME.resolve
@@ -30,7 +31,7 @@ class _Emitter(nn.Module):
         return self.network.emit(states, sentences)
 
 
-class Task:
+class Task(NetworkTask):
     """Builds the corpus and the network, and exports the result."""
 
     usable = "a keyphrase of up to {max_phrase_words} words that occurs in its text"

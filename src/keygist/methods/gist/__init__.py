@@ -1,0 +1,1 @@
+"""Gist, the default method: gather many candidates cheaply, then rank them together."""
