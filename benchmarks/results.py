@@ -1,6 +1,6 @@
-"""Rebuild the tables of both papers, and write them into the docs' results page.
+"""Rebuild the default model's tables and both papers', in the docs' results page.
 
-    python benchmarks/results.py DATA [--work DIR] [--only meng|zhou|bundled]
+    python benchmarks/results.py DATA [--work DIR] [--only gist|meng|zhou|bundled]
 
 Needs the `train` and `benchmark` extras. Models and predictions are kept in the work folder, so
 that the same command goes on after an interruption. Remove it after a change to a method's code.
@@ -9,7 +9,8 @@ that the same command goes on after an interruption. Remove it after a change to
 import argparse
 from pathlib import Path
 
-from tables import meng, zhou
+from tables import gist, meng, zhou
+from tables.calibration import draw_reliability
 from tables.page import fill_page
 from tables.plot import draw
 from tables.workshop import Workshop
@@ -17,7 +18,12 @@ from tables.workshop import Workshop
 import keygist
 
 ROOT = Path(__file__).parent.parent
-PARTS = {"meng": meng.tables, "zhou": zhou.tables, "bundled": zhou.corpus_tables}
+PARTS = {
+    "gist": gist.tables,
+    "meng": meng.tables,
+    "zhou": zhou.tables,
+    "bundled": zhou.corpus_tables,
+}
 
 
 def main() -> None:
@@ -26,7 +32,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "tables")
     parser.add_argument("--predictions", type=Path, help="keep them here, not in the work folder")
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "results.md")
-    parser.add_argument("--only", choices=PARTS, help="one part, and no plot")
+    parser.add_argument("--only", choices=PARTS, help="one part")
     arguments = parser.parse_args()
     workshop = Workshop(arguments.data, arguments.work, arguments.predictions)
     tables = {}
@@ -37,6 +43,8 @@ def main() -> None:
         parser.exit(1, f"error: {error}\n")
     print("\n\n".join(tables.values()))
     fill_page(arguments.page, tables)
+    if arguments.only in (None, "gist"):
+        draw_reliability(workshop, arguments.page.with_name("reliability.svg"))
     if not arguments.only:
         draw(meng.pairs(workshop), zhou.pairs(workshop), arguments.page.with_suffix(".svg"))
 

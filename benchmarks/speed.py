@@ -1,10 +1,11 @@
-"""Documents a second on one core, and peak memory, for each bundled model, YAKE and KeyBERT.
+"""Accuracy, speed on one core and peak memory, for the bundled models, YAKE and KeyBERT.
 
-    python benchmarks/speed.py DATA [--documents 200] [--rounds 5] [--only NAME...]
+    python benchmarks/speed.py DATA [--documents 200] [--rounds 5] [--only NAME...] [--plot FILE]
 
 Needs the `benchmark` extra, and Linux or macOS. Each system has a process of its own. They take
 turns, so that a busy moment slows all alike, and each round has the next documents of kp20k.test.
-Loading and a warm-up are left out of the rate.
+Loading and a warm-up are left out of the rate. KeyBERT's noun-phrase vectorizer runs where
+`keyphrase-vectorizers` and spaCy's `en_core_web_sm` are installed.
 """
 
 import argparse
@@ -16,13 +17,15 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from markdown_table import print_table
+from speed_plot import draw
+from systems import SYSTEMS, Predictor, installed
 
 import keygist
 
@@ -33,51 +36,8 @@ ONE_THREAD = {
     "TOKENIZERS_PARALLELISM": "false",
 }
 PEERS = ("YAKE", "KeyBERT")
-Predictor = Callable[[list[keygist.Document]], object]
-
-
-def load_model(name: str) -> Predictor:
-    model = keygist.load(name)
-    return lambda documents: list(model.predict_many(documents, top=10, absent=50))
-
-
-def load_yake() -> Predictor:
-    from yake import KeywordExtractor
-
-    extractor = KeywordExtractor(lan="en", n=3, top=10)
-    return lambda documents: [
-        extractor.extract_keywords(f"{document.title}. {document.abstract}")
-        for document in documents
-    ]
-
-
-def load_keybert() -> Predictor:
-    from keybert import KeyBERT
-    from sentence_transformers import SentenceTransformer
-
-    model = KeyBERT(SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu"))
-    # All documents in one call is its fastest way: a candidate that they share is embedded once.
-    return lambda documents: model.extract_keywords(
-        [f"{document.title}. {document.abstract}" for document in documents],
-        keyphrase_ngram_range=(1, 2),
-        stop_words="english",
-        top_n=10,
-    )
-
-
-MODELS = {
-    "Tf-Idf": "tfidf",
-    "TextRank": "textrank",
-    "SingleRank": "singlerank",
-    "KeyCluster": "keycluster",
-    "KEA": "kea",
-    "Maui": "maui",
-    "MLM-CRF": "mlm-crf",
-    "CopyRNN": "copyrnn",
-}
-SYSTEMS = {label: partial(load_model, name) for label, name in MODELS.items()}
-SYSTEMS |= {"YAKE": load_yake, "KeyBERT": load_keybert}
-SLOW_ROUNDS = {"KeyBERT": 1, "CopyRNN": 2}  # or they would take most of the time
+METRICS = ("present_f1@5", "present_f1@10")
+ROOT = Path(__file__).parent.parent
 
 
 @cache
@@ -87,12 +47,12 @@ def warmed_up(system: str) -> Predictor:
     return predict
 
 
-def measure(system: str, documents: list[keygist.Document]) -> dict[str, float]:
+def measure(system: str, documents: list[keygist.Document]) -> dict:
     predict = warmed_up(system)
     started = time.perf_counter()
-    predict(documents)
+    phrases = predict(documents)
     rate = len(documents) / (time.perf_counter() - started)
-    return {"rate": rate, "megabytes": megabytes(resource.RUSAGE_SELF)}
+    return {"rate": rate, "megabytes": megabytes(resource.RUSAGE_SELF), "phrases": phrases}
 
 
 def megabytes(who: int) -> float:
@@ -101,22 +61,25 @@ def megabytes(who: int) -> float:
 
 
 def take_turns(systems: list[str], rounds: list[list[keygist.Document]]) -> dict[str, dict]:
-    results: dict[str, list[dict[str, float]]] = {system: [] for system in systems}
+    results: dict[str, list[dict]] = {system: [] for system in systems}
     fresh = multiprocessing.get_context("spawn")
     with ExitStack() as stack:
         pools = {system: stack.enter_context(ProcessPoolExecutor(1, fresh)) for system in systems}
-        for index, documents in enumerate(rounds):
+        for documents in rounds:
             for system, pool in pools.items():
-                if index < SLOW_ROUNDS.get(system, len(rounds)):
-                    results[system].append(pool.submit(measure, system, documents).result())
-    return {
-        system: got[-1] | {"rate": statistics.harmonic_mean([one["rate"] for one in got])}
-        for system, got in results.items()
-    }
+                results[system].append(pool.submit(measure, system, documents).result())
+    return {system: summary(got, rounds) for system, got in results.items()}
+
+
+def summary(turns: list[dict], rounds: list[list[keygist.Document]]) -> dict[str, float]:
+    predictions = [phrases for turn in turns for phrases in turn["phrases"]]
+    scores = keygist.evaluate(chain.from_iterable(rounds), predictions=predictions).scores
+    rate = statistics.harmonic_mean([turn["rate"] for turn in turns], list(map(len, rounds)))
+    return {"rate": rate, "megabytes": turns[-1]["megabytes"]} | {m: scores[m] for m in METRICS}
 
 
 def seconds_to_first_result() -> float:
-    example = Path(__file__).parent.parent / "examples" / "abstract.txt"
+    example = ROOT / "examples" / "abstract.txt"
     started = time.perf_counter()
     subprocess.check_output([sys.executable, "-m", "keygist", "predict", example])
     return time.perf_counter() - started
@@ -133,7 +96,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds benchmarks/")
     parser.add_argument("--documents", type=int, default=200, help="in each round")
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", nargs="+", choices=SYSTEMS, default=list(SYSTEMS), metavar="NAME")
+    parser.add_argument("--only", nargs="+", choices=SYSTEMS, metavar="NAME")
+    parser.add_argument("--plot", type=Path, help="[default: docs/speed.svg, unless --only]")
     parser.add_argument("--system", choices=SYSTEMS, help="measure this one alone, as JSON")
     arguments = parser.parse_args()
     use_one_core()
@@ -145,13 +109,21 @@ def main() -> None:
     if arguments.system:
         print(json.dumps(take_turns([arguments.system], rounds)[arguments.system]))
         return
-    results = take_turns(arguments.only, rounds)
+    results = take_turns(arguments.only or installed(), rounds)
     peers = [peer for peer in PEERS if peer in results]
     print_table(
-        ["", "Documents a second", *(f"Ratio to {peer}" for peer in peers), "Peak memory"],
+        [
+            "",
+            "F1@5",
+            "F1@10",
+            "Documents a second",
+            *(f"Ratio to {p}" for p in peers),
+            "Peak memory",
+        ],
         [
             [
                 system,
+                *(f"{got[metric]:.3f}" for metric in METRICS),
                 f"{got['rate']:.1f}",
                 *(f"{got['rate'] / results[peer]['rate']:.2f}" for peer in peers),
                 f"{got['megabytes']:.0f} MB",
@@ -161,6 +133,8 @@ def main() -> None:
     )
     first = statistics.median(seconds_to_first_result() for _ in range(5))
     print(f"First result, from starting the command: {first:.2f} s (median of 5)")
+    if arguments.plot or not arguments.only:
+        draw(results, arguments.plot or ROOT / "docs" / "speed.svg")
 
 
 if __name__ == "__main__":

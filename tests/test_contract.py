@@ -22,7 +22,7 @@ from keygist.models.registry import METHODS, UNBUNDLED
 
 ABSTRACT = (ROOT / "examples" / "abstract.txt").read_text()
 UNSUPERVISED = ["tfidf", "textrank", "singlerank", "expandrank", "keycluster"]
-EXTRACTORS = [name for name in METHODS if name not in ("copyrnn", "rnn")]
+EXTRACTORS = [name for name in METHODS if name not in ("copyrnn", "rnn", "gist")]
 
 pytestmark = pytest.mark.filterwarnings("ignore:expandrank has no collection")
 

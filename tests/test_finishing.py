@@ -10,7 +10,7 @@ from keygist.text.spelling import Spelling, SpellingCounter
 from keygist.text.tokens import Kind
 
 
-def finished(text, proposed=None, *, title="", top=1000, absent=1000, spelling=None):
+def finished(text, proposed=None, *, title="", top=1000, absent=1000, spelling=None, **options):
     analysis = Analysis(Document(title=title, abstract=text))
     if proposed is None:
         words = [token.word for token in analysis.tokens if token.kind < Kind.BREAK]
@@ -21,9 +21,10 @@ def finished(text, proposed=None, *, title="", top=1000, absent=1000, spelling=N
     return finish(
         analysis,
         reversed(candidates),
-        cut=Cut(top=top, absent=absent),
+        cut=Cut(top=top, absent=absent, diversity=options.pop("diversity", 0)),
         spelling=spelling or Spelling(),
         choose_count=lambda scores: 1,
+        **options,
     )
 
 
@@ -139,3 +140,29 @@ def test_spelling_is_learnt_from_running_text_and_gold_phrases():
     )
     assert spelling.capitals == {"iot": "IoT", "markov": "Markov"}
     assert spelling.joiners == {"e learning": "-"}
+
+
+@pytest.mark.parametrize(
+    ("text", "proposed", "kept"),
+    [
+        ("Internet of Things (IoT) nodes", "iot|internet of things", "IoT"),
+        (
+            "Graph neural networks (GNNs). A GNN",
+            "graph neural networks|gnn",
+            "Graph neural networks",
+        ),
+        ("A heat-shock protein (Hsp70)", "hsp70|heat shock protein", "Hsp70|heat-shock protein"),
+        ("We use an SVM.", "svm|support vector machine", "SVM"),
+        ("A sum, a single unit model", "sum|single unit model", "sum|single unit model"),
+        ("Optimal control (OC) and OC theory", "oc theory|optimal control theory", "OC theory"),
+    ],
+)
+def test_an_acronym_and_its_long_form_are_one_phrase(text, proposed, kept):
+    assert texts(text, proposed.split("|"), merge_acronyms=True) == kept.split("|")
+    assert len(texts(text, proposed.split("|"))) == 2
+
+
+def test_diversity_bounds_the_share_of_words_in_common():
+    proposed = ["wireless sensor networks", "sensor network", "sensor", "neural networks", "radio"]
+    kept = [texts("radio", proposed, diversity=diversity) for diversity in (0, 0.3, 0.55, 1)]
+    assert kept == [proposed, *([proposed[0], *proposed[start:]] for start in (2, 3, 4))]

@@ -37,6 +37,15 @@ TINY_TAGGER = {
     "muon_rate": 0.02,
     "epochs": 4,
 }
+TINY_GIST = {
+    "head_width": 2,
+    "reader_width": 4,
+    "comparisons": 1,
+    "topic_width": 8,
+    "topic_epochs": 2,
+    "batch_size": 16,
+    "epochs": 1,
+}
 QUICK = {"mlm-crf": TINY_TAGGER, "maui": {"leaf_candidates": 5}, "ek-crf": {"iterations": 15}}
 
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tables.page import GAP
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Pairs = Mapping[str, Sequence[tuple[float, float]]]
 
 
 def draw(meng: Pairs, zhou: Pairs, path: Path) -> None:
-    import matplotlib
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 5), layout="constrained")
@@ -26,5 +29,12 @@ def draw(meng: Pairs, zhou: Pairs, path: Path) -> None:
             axes.scatter(*zip(*points, strict=True), label=label, marker=marker)
         axes.set(title=title, xlabel="Published", ylabel="keygist", xlim=limits, ylim=limits)
         axes.legend(loc="lower right", frameon=False)
+    save(figure, path)
+
+
+def save(figure: "Figure", path: Path) -> None:
+    """The same figure gives the same bytes."""
+    import matplotlib
+
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "keygist"}):
         figure.savefig(path, metadata={"Date": None})

@@ -44,7 +44,8 @@ class Workshop:
         self.documents = cache(lambda name: list(keygist.read_documents(self.file(name))))
 
     def file(self, name: str) -> Path:
-        return self._data / "benchmarks" / f"{name}.jsonl.xz"
+        in_corpus = self._data / "corpus" / f"{name}.jsonl.xz"
+        return in_corpus if in_corpus.exists() else self._data / "benchmarks" / in_corpus.name
 
     def corpus_sample(self, records: int) -> Path:
         files = sorted((self._data / "corpus").glob("computing.train-*"), reverse=True)
@@ -53,6 +54,10 @@ class Workshop:
             found = f"{len(lines):,} computing records"
             raise keygist.InputError(f"{self._data / 'corpus'}: has {found}, not {records:,}")
         return self._write(self._work / "data" / f"corpus-{records}.jsonl", "".join(lines))
+
+    def sample(self, name: str, records: int) -> Path:
+        lines = islice(read_lines(self.file(name)), records)
+        return self._write(self._work / "data" / f"{name}-{records}.jsonl", "".join(lines))
 
     def bundled(self, system: System, test: str) -> Path:
         """The file of predictions."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from numbers import Real
 from pathlib import Path
@@ -10,7 +11,7 @@ from keygist.documents import Keyphrase
 from keygist.errors import InputError
 from keygist.formats.streams import PathLike
 from keygist.models.model import Model
-from keygist.models.registry import BUNDLED, load, locate, method_name
+from keygist.models.registry import BUNDLED, EARLIER_DEFAULT, load, locate, method_name
 from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP, Top, check_count
 from keygist.progress import Progress, reporter
 
@@ -64,6 +65,7 @@ def train(
 ) -> Model:
     """Train a model on JSON Lines files of documents with `keyphrases`, and save it in `out`.
 
+    `default` adapts the bundled model, or with 20,000 records or more trains Gist from nothing.
     The unsupervised methods need no `keyphrases`. `init`, `preset`, `device` and `threads` are for
     the networks.
 
@@ -77,7 +79,7 @@ def train(
         resume: go on from `out`'s checkpoint. The other arguments must be the same as before.
         device: `auto`, `cpu`, `cuda` or `cuda:N`.
     """
-    method = method_name(method)
+    is_default, method = method == "default", method_name(method)
     check_count("seed", seed)
     if seed >= 2**32:
         raise InputError(f"seed must be below {2**32}, not {seed}")
@@ -107,6 +109,12 @@ def train(
         device=device,
         threads=threads,
     )
+    if is_default:
+        from keygist.training.default import resolved
+
+        request = resolved(request, reporter(progress))
+    if init == "default" and request.method == EARLIER_DEFAULT:
+        request = replace(request, init=BUNDLED / EARLIER_DEFAULT)
     run(request, reporter(progress))
     return load(request.out)
 

@@ -53,3 +53,8 @@ class Cut:
         score: object = 0 if self.min_score is None else self.min_score
         if isinstance(score, bool) or not isinstance(score, Real) or not isfinite(score):
             raise InputError(f"min_score must be a number, not {score!r}")
+
+    @property
+    def wants_guesses(self) -> bool:
+        """Whether the caller asks for more absent phrases than a method is sure of."""
+        return self.absent > DEFAULT_ABSENT or self.min_score is not None

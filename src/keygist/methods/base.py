@@ -1,7 +1,6 @@
 """What a method is: something that scores phrases, and keeps no state of any document."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import inf
 from typing import Any, ClassVar, Protocol
 
 from keygist.options import check_share
@@ -18,7 +17,6 @@ class Method(Protocol):
     OPTIONS: ClassVar[Checks]  # what `keygist.load` may change, each with its check
     spelling: Spelling | None  # for its absent phrases, if it gives any
     merges_acronyms: ClassVar[bool] = False  # the papers' methods give them as they were published
-    least_absent: float = -inf  # the score that an absent phrase needs, unless more are asked for
 
     def score(self, analysis: Analysis) -> Iterable[Candidate] | Ranking:
         """Phrases in any order, present or absent. A higher score is better."""
@@ -39,10 +37,10 @@ class Ranker(Method):
 
 
 class Classifier(Method):
-    """An extractor whose scores are probabilities. Training tunes its threshold."""
+    """A method whose scores are probabilities. Training tunes its threshold."""
 
     OPTIONS: ClassVar[Checks] = {"threshold": check_share}
-    spelling = None
+    spelling: Spelling | None = None
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._threshold: float = settings["threshold"]

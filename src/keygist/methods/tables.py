@@ -25,7 +25,7 @@ class Arrays:
         return bytes(save(self._arrays()))
 
     def save(self, path: Path) -> None:
-        """For large arrays, of which `to_bytes` would make a copy."""
+        """For large arrays, of which `to_bytes` would make a copy. Only its owner can read it."""
         save_file(self._arrays(), path)
 
     def _arrays(self) -> dict[str, np.ndarray]:
@@ -37,7 +37,7 @@ def look_up(known: Keys, keys: Keys) -> tuple[Ints, Mask]:
     """The places of the keys that are among the sorted `known`, and which those are."""
     if not len(known):
         return np.zeros(0, np.int64), np.zeros(keys.shape, bool)
-    places = known.searchsorted(keys).clip(max=len(known) - 1)
+    places = np.minimum(known.searchsorted(keys), len(known) - 1)
     found: Mask = known[places] == keys
     return places[found], found
 
@@ -53,8 +53,8 @@ def counts_of(keys: Keys, known: Keys, counts: NDArray[np.integer]) -> Ints:
 def largest(values: NDArray[np.floating], count: int) -> Ints:
     """The places of the greatest values above 0, best first, and of equals the earlier."""
     least = np.partition(values, -count)[-count] if count < len(values) else 0
-    places = np.flatnonzero((values >= least) & (values > 0))
-    return places[np.argsort(-values[places], kind="stable")[:count]]
+    (places,) = (values >= least if least > 0 else values > 0).nonzero()
+    return places[(-values[places]).argsort(kind="stable")[:count]]
 
 
 def stretches(starts: Ints, lengths: Ints) -> Ints:

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 
 from keygist.documents import Document, DocumentLike, Keyphrase, as_documents, wrong_type
@@ -83,7 +82,6 @@ class Model:
         method = self._method
         if method.spelling is None:
             cut = replace(cut, absent=0)
-        wants_guesses = cut.absent > DEFAULT_ABSENT or cut.min_score is not None
         return finish(
             analysis,
             method.score(analysis),
@@ -91,7 +89,6 @@ class Model:
             spelling=method.spelling or Spelling(),
             choose_count=method.choose_count,
             merge_acronyms=method.merges_acronyms,
-            least_absent=-inf if wants_guesses else method.least_absent,
         )
 
 

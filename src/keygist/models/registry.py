@@ -14,7 +14,8 @@ from keygist.models.model import Model
 from keygist.version import __version__
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
-DEFAULT = "copyrnn"
+DEFAULT = "gist"
+EARLIER_DEFAULT = "copyrnn"  # `default` still means it in a call that only it can answer
 
 
 class Entry(NamedTuple):
@@ -29,11 +30,11 @@ def _entry(path: str, description: str) -> Entry:
 
 
 METHODS = {
-    "gist": _entry("gist.method.Gist", "spans, topics and neighbours' phrases, ranked together"),
     "copyrnn": _entry(
         "copyrnn.method.CopyRNN", "encoder-decoder with attention and copying (Meng et al. 2017)"
     ),
     "rnn": _entry("copyrnn.method.CopyRNN", "the same without copying; the paper's baseline"),
+    "gist": _entry("gist.method.Gist", "spans, topics and neighbours' phrases, ranked together"),
     "mlm-crf": _entry("sequence.mlm_crf.MLMCRF", "memory network with a CRF (Zhou et al.)"),
     "tfidf": _entry("unsupervised.tfidf.TfIdf", "noun phrases by their words' tf-idf"),
     "textrank": _entry(
@@ -103,11 +104,14 @@ def locate(model: PathLike) -> Path:
 def load(model: PathLike = "default", **options: object) -> Model:
     """Open a bundled model by name, or a model folder.
 
-    CopyRNN and RNN take the options `beam_width` (200), `beam_depth` (6) and `one_word`, the
-    paper's rule that keeps only the best phrase of one word. MLM-CRF, EK-CRF, KEA, Maui and
-    CeKE take `threshold`, the score that `top="auto"` asks for. The two CRFs take `decoding`:
-    `marginals`, or `viterbi` for the phrases of the best path alone.
+    Gist, MLM-CRF, EK-CRF, KEA, Maui and CeKE take the option `threshold`, the score that
+    `top="auto"` asks for. The two CRFs take `decoding`: `marginals`, or `viterbi` for the phrases
+    of the best path alone. CopyRNN and RNN take `beam_width` (200), `beam_depth` (6) and
+    `one_word`, the paper's rule that keeps only the best phrase of one word; with any of these,
+    `default` is CopyRNN.
     """
+    if model == "default" and options and options.keys() & method_class(EARLIER_DEFAULT).OPTIONS:
+        model = EARLIER_DEFAULT
     folder = locate(model)
     manifest = read_manifest(folder)
     verify_files(folder, manifest)

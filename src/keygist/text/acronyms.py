@@ -1,6 +1,7 @@
 """Acronyms and their long forms, after Schwartz and Hearst (2003)."""
 
 from collections.abc import Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from keygist.text.analysis import Analysis
@@ -22,7 +23,7 @@ class Definition(NamedTuple):
 def definitions(analysis: Analysis) -> list[Definition]:
     """Each "long form (LF)" in the text."""
     tokens, found = analysis.tokens, []
-    for bracket in [position for position, stem in enumerate(analysis.stems) if stem == "("]:
+    for bracket in compress(count(), map("(".__eq__, analysis.stems)):
         stop = bracket + 2  # a full stop ends the text, so a bracket has a token after it
         while stop < len(tokens) and analysis.hyphenated[stop]:
             stop += 1

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
@@ -25,12 +26,17 @@ class Candidate(NamedTuple):
     score: float
     written: str = ""  # if it is absent, and the method knows its spelling
 
+    @property
+    def stems(self) -> tuple[str, ...]:
+        return tuple([token_of(word).stem for word in self.words])
+
 
 class Ranking(NamedTuple):
     """Candidates that are parted and in order already. Only as many are drawn as are needed."""
 
     present: Iterable[Candidate]
     absent: Iterable[Candidate]
+    guesses: Iterable[Candidate]  # absent too, but too unlikely to give unasked
 
 
 def finish(
@@ -41,7 +47,6 @@ def finish(
     spelling: Spelling,
     choose_count: Callable[[Sequence[float]], int],
     merge_acronyms: bool = False,
-    least_absent: float = -inf,
 ) -> list[Keyphrase]:
     """The best phrases, present and absent in one list, best first.
 
@@ -53,17 +58,17 @@ def finish(
     least = -inf if cut.min_score is None else cut.min_score
     listed = Listed(analysis, cut.diversity, merge_acronyms=merge_acronyms)
 
-    def take(ordered: Iterable[Candidate], kinds: Sequence[bool], least: float) -> None:
+    def take(ordered: Iterable[Candidate], kinds: Sequence[bool]) -> None:
         for words, score, written in ordered if any(map(room.get, kinds)) else ():
             if score < least or not any(map(room.get, kinds)):
                 break
-            stems = [token_of(word).stem for word in words]
+            found = list(analysis.find([token_of(word).stem for word in words]))
             # A phrase that occurs only in pieces, or across a comma, is no absent phrase either.
-            occurs = any(analysis.find(stems))
+            occurs = bool(found)
             if occurs not in kinds or not room[occurs] or listed.repeats(words):
                 continue
             if occurs:
-                phrase = _present(analysis, words, score, analysis.find(stems))
+                phrase = _present(analysis, words, score, found)
             elif written:
                 phrase = Keyphrase(written, score, False)
             else:
@@ -80,10 +85,10 @@ def finish(
             phrases.append(phrase)
 
     if isinstance(candidates, Ranking):
-        take(candidates.present, [True], least)
-        take(candidates.absent, [False], max(least, least_absent))
+        take(candidates.present, [True])
+        take(chain(candidates.absent, candidates.guesses if cut.wants_guesses else ()), [False])
     else:
-        take(sorted(candidates, key=lambda candidate: -candidate.score), [True, False], least)
+        take(sorted(candidates, key=lambda candidate: -candidate.score), [True, False])
     return sorted(phrases, key=lambda phrase: -phrase.score)
 
 
@@ -108,17 +113,20 @@ def _present(
     if not spans:
         return None
     texts = {tokens: _on_one_line(analysis.text_at(span)) for tokens, span in spans.items()}
+    if len(forms := set(texts.values())) == 1:
+        return Keyphrase(forms.pop(), score, True, tuple(spans.values()))
     counts = Counter(texts.values())
 
     def preference(tokens: range) -> tuple[bool, bool, bool, int]:
         own_case = analysis.has_own_case(tokens.start)
         return has_same_words(tokens), own_case, written(tokens) == words, counts[texts[tokens]]
 
-    best = max(texts, key=preference) if len(counts) > 1 else next(iter(texts))
-    return Keyphrase(texts[best], score, True, tuple(spans.values()))
+    return Keyphrase(texts[max(texts, key=preference)], score, True, tuple(spans.values()))
 
 
 def _on_one_line(text: str) -> str:
+    if text.isprintable() and "  " not in text:  # most, and quickly
+        return text
     return " ".join(_IDLE.sub("", text).split())
 
 

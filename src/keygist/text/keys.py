@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Keys = NDArray[np.uint64]
+_Ints = NDArray[np.int64]
 
 MULTIPLIER = 0x9E3779B97F4A7C15  # a phrase's key is that of its start times this, plus a stem's
 
@@ -31,3 +33,19 @@ def phrase_key(stems: Iterable[str]) -> int:
 
 def phrase_keys(phrases: Iterable[Iterable[str]]) -> Keys:
     return np.fromiter(map(phrase_key, phrases), np.uint64)
+
+
+def grouped(keys: NDArray[Any]) -> tuple[NDArray[Any], _Ints, _Ints, _Ints]:
+    """The distinct keys in rising order, each one's first place, each key's group, and the sizes.
+
+    `np.unique` gives the same, in twice the time for a document's few hundred keys.
+    """
+    order = keys.argsort()
+    ordered = keys[order]
+    opens = np.ones(len(keys) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:-1])
+    bounds = opens.nonzero()[0]
+    starts, sizes = bounds[:-1], bounds[1:] - bounds[:-1]
+    groups = np.empty(len(keys), np.int64)
+    groups[order] = np.arange(len(starts)).repeat(sizes)
+    return ordered[starts], np.minimum.reduceat(order, starts), groups, sizes

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate
-from keygist.text.keys import MULTIPLIER, Keys, stem_keys
+from keygist.text.keys import MULTIPLIER, Keys, grouped, stem_keys
 from keygist.text.traits import Trait, traits_of
 
 Ints = NDArray[np.int64]
@@ -22,13 +22,16 @@ def span_lasts(n_tokens: int, max_words: int) -> Ints:
 
 def _whole_spans(traits: Mask, max_words: int) -> Mask:
     content, tied = traits[Trait.CONTENT], traits[Trait.TIED]
-    following = np.roll(traits, -1, axis=1)  # the last token is a full stop, and in no phrase
+    # The last token is a full stop, and in no phrase.
+    following = np.concatenate([traits[:, 1:], traits[:, :1]], axis=1)
     edge = content | traits[Trait.NUMBER]
     may_start = ~tied & ~traits[Trait.CLITIC]
     may_end = (~following[Trait.TIED] | following[Trait.DETACHABLE]) & ~traits[Trait.CLITIC]
     may_end &= ~(traits[Trait.PRONOUN] & following[Trait.CLITIC])
     opens = may_start & (edge | following[Trait.TIED] | following[Trait.LATIN])
-    closes = may_end & (edge | tied | (traits[Trait.NUMERAL] & np.roll(edge, 1)))
+    closes = may_end & (
+        edge | tied | (traits[Trait.NUMERAL] & np.concatenate([edge[-1:], edge[:-1]]))
+    )
     lasts = span_lasts(len(content), max_words)
     whole: Mask = opens[:, None] & closes[lasts]
     whole &= np.logical_or.accumulate(content[lasts], axis=1)
@@ -55,9 +58,7 @@ class Spans:
         self.keys: Keys  # of each phrase, in rising order
         self.firsts: Ints  # each phrase's first occurrence
         self.phrases: Ints  # each occurrence's phrase
-        self.keys, self.firsts, self.phrases, self.counts = np.unique(
-            keys[extents, self.starts], return_index=True, return_inverse=True, return_counts=True
-        )
+        self.keys, self.firsts, self.phrases, self.counts = grouped(keys[extents, self.starts])
 
     def __len__(self) -> int:
         return len(self.keys)

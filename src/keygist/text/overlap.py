@@ -8,6 +8,8 @@ from keygist.text.analysis import Analysis
 from keygist.text.stopwords import STOP_WORDS
 from keygist.text.tokens import Case, stem_of, token_of
 
+Words = tuple[str, ...]
+
 
 class Listed:
     """The phrases given so far, each as lower-case words."""
@@ -17,11 +19,12 @@ class Listed:
         self._most_overlap = 1 - diversity
         self._merge_acronyms = merge_acronyms or diversity > 0
         self._keys: set[str] = set()
+        self._known_keys: dict[Words, set[str]] = {}
         self._stem_sets: list[set[str]] = []
         self._acronyms: set[str] = set()
         self._long_phrases: list[Sequence[str]] = []
 
-    def repeats(self, words: Sequence[str]) -> bool:
+    def repeats(self, words: Words) -> bool:
         if not self._keys.isdisjoint(self._keys_of(words)):
             return True
         if self._most_overlap == 1:
@@ -41,16 +44,19 @@ class Listed:
         letters = _acronym_letters(written)
         return bool(letters) and any(has_initials(long, letters) for long in self._long_phrases)
 
-    def add(self, words: Sequence[str], written: str) -> None:
+    def add(self, words: Words, written: str) -> None:
         self._keys |= self._keys_of(words)
-        self._stem_sets.append(self._content(words))
+        if self._most_overlap < 1:
+            self._stem_sets.append(self._content(words))
         if len(words) > 1:
             self._long_phrases.append(words)
         elif letters := _acronym_letters(written):
             self._acronyms.add(letters)
 
-    def _keys_of(self, words: Sequence[str]) -> set[str]:
-        return {"".join(self._stems(words)), stem_of("".join(words))}  # "data base" is "database"
+    def _keys_of(self, words: Words) -> set[str]:
+        if words not in self._known_keys:  # "data base" is "database"
+            self._known_keys[words] = {"".join(self._stems(words)), stem_of("".join(words))}
+        return self._known_keys[words]
 
     def _content(self, words: Sequence[str]) -> set[str]:
         return set(self._stems([word for word in words if word not in STOP_WORDS] or words))

@@ -50,14 +50,15 @@ def is_whole(analysis: Analysis, tokens: range) -> bool:
     words = analysis.tokens[tokens.start : end]
     if words[-1].text == "I" and analysis.tokens[end].kind is Kind.CLITIC:
         return False
-    if all(token.kind is _WORD and _is_plain(token.word) for token in words):  # most, and quickly
+    if all(map(_is_plain, words)):  # most, and quickly
         return True
     words = [analysis.quietened(position) for position in tokens]
     return reads_as_phrase(words, hyphenated[tokens.start : end])
 
 
-def _is_plain(word: str) -> bool:
-    return len(word) > 1 and word not in STOP_WORDS and "'" not in word
+def _is_plain(token: Token) -> bool:
+    word = token.word
+    return token.kind is _WORD and len(word) > 1 and word not in STOP_WORDS and "'" not in word
 
 
 def stutters(tokens: Sequence[Token], hyphenated: Sequence[bool]) -> bool:

@@ -32,6 +32,10 @@ class Checkpoint:
         self.exported_file = self.folder / "exported"  # marks that OUT is as new as the state
         self.stages_folder = self.folder / "stages"  # for a run that makes more than one network
 
+    @property
+    def has_progress(self) -> bool:
+        return self.state_file.exists() or self.stages_folder.exists()
+
     def start_afresh(self) -> None:
         self.clear()
         with writing(self.folder):

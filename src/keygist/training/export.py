@@ -14,8 +14,6 @@ from torch import Tensor, nn
 
 from keygist.methods.networks.runtime import EMBEDDING, EMBEDDING_SCALES, WEIGHTS, EmbeddingTable
 
-OPSET = 17
-
 
 def write_graph(
     module: nn.Module,
@@ -35,7 +33,7 @@ def write_graph(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes={name: open_axes.get(name, {1: "tokens"}) for name in [*inputs, *outputs]},
-            opset_version=OPSET,
+            opset_version=17,
             dynamo=False,
         )
 

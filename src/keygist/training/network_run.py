@@ -185,7 +185,7 @@ def _prepare(
     """Read the records into a new checkpoint. An old one stays until they have proved good."""
     if request.resume:
         progress.note(f"no checkpoint in {checkpoint.folder}; starting from the beginning")
-    elif checkpoint.run_file.exists() and checkpoint.state_file.exists():
+    elif checkpoint.run_file.exists() and checkpoint.has_progress:
         # Another run's checkpoint may go with the model that it gave, which this run replaces.
         if not (
             checkpoint.exported_file.exists() and differences(checkpoint.load_run()["plan"], plan)

@@ -49,7 +49,7 @@ class CopyRNN(Method):
         windows = list(sources(analysis, self._max_tokens))
         variants: dict[Words, dict[Words, float]] = defaultdict(lambda: defaultdict(float))
         for window in windows:
-            for words, probability in self._generate(window):
+            for words, probability, _ in self._generate(window):
                 variants[tuple(token_of(word).stem for word in words)][words] += probability
         candidates = [
             Candidate(max(forms, key=forms.__getitem__), sum(forms.values()) / len(windows))

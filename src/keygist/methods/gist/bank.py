@@ -60,7 +60,7 @@ class Bank(Arrays):
 
 def joined_keys(stems: Keys, real: NDArray[np.bool_]) -> Keys:
     """The keys of phrases, from their stems' keys [words, phrases] where those are real."""
-    keys = stems[0]
+    keys: Keys = stems[0]
     for stem, is_real in zip(stems[1:], real[1:], strict=True):
         keys = np.where(is_real, keys * np.uint64(MULTIPLIER) + stem, keys)
     return keys

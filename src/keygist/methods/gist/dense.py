@@ -21,14 +21,17 @@ class Dense(Arrays):
     output_bias: Singles
 
     def log_odds(self, features: Singles) -> Singles:
-        hidden = np.maximum(features @ self.first + self.first_bias, 0)
-        hidden = np.maximum(hidden @ self.second + self.second_bias, 0)
+        hidden = features
+        for weights, bias in ((self.first, self.first_bias), (self.second, self.second_bias)):
+            hidden = hidden @ weights
+            np.maximum(np.add(hidden, bias, out=hidden), 0, out=hidden)
         log_odds: Singles = hidden @ self.output + self.output_bias
         return log_odds
 
 
 def probabilities(log_odds: Singles) -> Singles:
-    return 1 / (1 + np.exp(-log_odds.clip(-60, 60)))
+    chances: Singles = 1 / (1 + np.exp(np.minimum(-log_odds, 60)))
+    return chances
 
 
 def columns(*features: Any) -> Singles:

@@ -6,9 +6,8 @@ import numpy as np
 
 from keygist.methods.gist.dense import columns
 from keygist.methods.gist.passage import MAX_WORDS, Passage
-from keygist.methods.gist.tally import ADDED, CHOSEN, OCCURS, Singles, Tally
+from keygist.methods.gist.tally import CHOSEN, OCCURS, Singles, Tally
 from keygist.text.ngrams import Mask
-from keygist.text.tokens import Case
 from keygist.text.traits import Trait
 
 N_FEATURES = 50
@@ -40,7 +39,7 @@ def word_features(passage: Passage, words: Tally, own: Own | None = None) -> Sin
 def count_features(counts: Singles) -> Singles:
     """From a phrase tally's rows: the share of gold, then the logs of its counts: [4, phrases]."""
     share = np.log((counts[:, CHOSEN] + 0.03) / (counts[:, OCCURS] + 1.5)) / 2 + 2
-    return columns(share, np.log1p(counts[:, [OCCURS, CHOSEN, ADDED]].T) / 3).T
+    return columns(share, np.log1p(counts.T) / 3).T
 
 
 def span_features(passage: Passage, of_words: Singles, counts: Singles) -> Singles:
@@ -60,7 +59,8 @@ def span_features(passage: Passage, of_words: Singles, counts: Singles) -> Singl
     totals = marks.cumsum(1)
     of_counts = count_features(counts)
     acronyms = np.zeros((2, len(spans)))
-    acronyms[[0, 1], passage.acronym_pairs] = 1
+    if len(passage.acronyms):
+        acronyms[[0, 1], passage.acronym_pairs] = 1
     return columns(
         np.log(spans.counts),
         of_counts,
@@ -81,7 +81,7 @@ def span_features(passage: Passage, of_words: Singles, counts: Singles) -> Singl
         np.log(len(passage)) - 5,
         title_length > 0,
         title_length / len(passage),
-        float(np.mean(passage.tokens["case"] != Case.LOWER)) * 4,
+        np.count_nonzero(passage.tokens["case"]) / len(passage) * 4,
     )
 
 
@@ -89,7 +89,7 @@ def _surroundings(passage: Passage, of_tokens: Singles) -> Singles:
     """Means over a phrase's occurrences: its neighbours, and capitals that are its own."""
     spans, content = passage.spans, passage.traits[Trait.CONTENT]
     befores, afters = spans.starts - 1, spans.starts + spans.lengths
-    is_capital = passage.tokens["case"] != Case.LOWER
+    is_capital = passage.tokens["case"] > 0
     is_capital[: passage.title_length + 1] = False
     rows = (
         of_tokens[PRECEDES].take(befores),

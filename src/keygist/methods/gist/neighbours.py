@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from keygist.methods.gist.bag import Bag
 from keygist.methods.gist.tally import OCCURS, WITHIN, Singles, Tally
 from keygist.methods.tables import Arrays, largest, stretches
-from keygist.text.keys import Keys
+from keygist.text.keys import Keys, grouped
 from keygist.text.ngrams import Ints
 
 TERMS = 16  # that stand for a record
@@ -18,18 +18,21 @@ N_HASHES = 1 << 16  # 0 pads
 _QUERY_TERMS = 30
 _TERM_BITS = 5  # which number those
 _NEIGHBOURS = 100
+_PAST = np.array([2**31 - 1], np.int32)
 _MAX_POSTINGS = 6000  # a term that more records have says little, and costs much
 
 
 class Votes(NamedTuple):
-    phrases: Ints  # of the bank, rising
+    phrases: Ints  # of the bank, rising, and last a number past them all that has no vote
     shares: Singles  # of the neighbours' weight
     nearest: Singles  # the similarity of the nearest neighbour that has the phrase
     best: float  # the nearest neighbour's similarity, and the mean of all
     mean: float
 
 
-def terms_of(stems: Keys, weights: Singles, words: Tally, count: int) -> tuple[NDArray[np.uint16], Singles]:
+def terms_of(
+    stems: Keys, weights: Singles, words: Tally, count: int
+) -> tuple[NDArray[np.uint16], Singles]:
     """The hashes of the stems that say most of a passage's subject, and their weights."""
     counts = words.of(stems).T
     keyness = (counts[WITHIN] + 0.15) / (counts[OCCURS] + 2)
@@ -59,14 +62,17 @@ class Neighbours(Arrays):
 
     @cached_property
     def _gold_starts(self) -> Ints:
-        return self.gold_counts.cumsum(dtype=np.int64) - self.gold_counts
+        starts: Ints = self.gold_counts.cumsum(dtype=np.int64) - self.gold_counts
+        return starts
 
     def votes(self, bag: Bag, words: Tally) -> Votes:
-        records, similarities = self._nearest(*terms_of(bag.stems, bag.stem_weights, words, _QUERY_TERMS))
+        records, similarities = self._nearest(
+            *terms_of(bag.stems, bag.stem_weights, words, _QUERY_TERMS)
+        )
         counts = self.gold_counts[records].astype(np.int64)
         gold = self.gold[stretches(self._gold_starts[records], counts)]
-        phrases, firsts, owners = np.unique(gold, return_index=True, return_inverse=True)
-        each = similarities.repeat(counts)
+        phrases, firsts, owners, _ = grouped(np.concatenate([gold, _PAST]))
+        each = np.concatenate([similarities.repeat(counts), np.zeros(1, np.float32)])
         shares = np.bincount(owners, each**2) / (similarities @ similarities + 1e-9)
         best, mean = similarities.max(initial=0), similarities.sum() / _NEIGHBOURS
         return Votes(phrases.astype(np.int64), shares.astype("f4"), each[firsts], best, mean)
@@ -76,7 +82,9 @@ class Neighbours(Arrays):
         postings, starts, term_weights, scales = self._index
         weights = weights / np.linalg.norm(weights) * term_weights[terms]
         ranges = zip(starts[terms].tolist(), starts[1:][terms].tolist(), strict=True)
-        lists = [postings[start : stop if stop - start <= _MAX_POSTINGS else 0] for start, stop in ranges]
+        lists = [
+            postings[start : stop if stop - start <= _MAX_POSTINGS else 0] for start, stop in ranges
+        ]
         # Sorted with its term in its low bits, a record's entries come together.
         met = np.concatenate([postings[:0], *lists])
         met |= np.arange(len(lists), dtype=np.uint32).repeat(list(map(len, lists)))

@@ -6,13 +6,14 @@ from typing import Any, Self
 
 from keygist.methods.gist.bank import Bank
 from keygist.methods.gist.dense import Dense
+from keygist.methods.gist.genre import Genre
 from keygist.methods.gist.neighbours import Neighbours
 from keygist.methods.gist.tally import Tally
 from keygist.methods.gist.topics import Topics
 from keygist.methods.tables import Arrays
 from keygist.text.keys import Keys
 
-SPAN_GRAPH, PRODUCT_GRAPH = "spans.onnx", "product.onnx"
+SPAN_GRAPH = "spans.onnx"
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Files:
 
     def save(self, folder: Path) -> None:
         for entry in fields(self):  # type: ignore[arg-type]
-            getattr(self, entry.name).save(folder / f"{entry.name}.safetensors")
+            (folder / f"{entry.name}.safetensors").write_bytes(getattr(self, entry.name).to_bytes())
 
 
 @dataclass(frozen=True)
@@ -59,3 +60,4 @@ class Finders(Files):
 class Rankers(Files):
     present: Dense  # it corrects the span network's log odds
     absent: Dense
+    genre: Genre

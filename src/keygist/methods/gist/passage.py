@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from keygist.methods.networks.inputs import network_words, windows
 from keygist.text.acronyms import definitions
 from keygist.text.analysis import Analysis
-from keygist.text.keys import Keys, stem_key
+from keygist.text.keys import Keys, grouped, stem_key
 from keygist.text.ngrams import Ints, Mask, Spans
 from keygist.text.tokens import token_of
 from keygist.text.traits import Trait, traits_of
@@ -42,9 +42,7 @@ class Passage:
         self.acronyms = acronyms  # [definitions, short and long, start and stop]
         self.words: Keys
         self.word_of: Ints  # for each token
-        self.words, self.word_firsts, self.word_of, self.word_counts = np.unique(
-            tokens["stem"], return_index=True, return_inverse=True, return_counts=True
-        )
+        self.words, self.word_firsts, self.word_of, self.word_counts = grouped(tokens["stem"])
 
     def __len__(self) -> int:
         return len(self.tokens)

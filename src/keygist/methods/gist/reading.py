@@ -3,11 +3,11 @@
 from functools import cached_property
 from pathlib import Path
 
-from keygist.methods.gist.absent import AbsentCandidates
-from keygist.methods.gist.bag import bag_of
+from keygist.methods.gist.absent import AbsentFinder
 from keygist.methods.gist.dense import columns, probabilities
 from keygist.methods.gist.evidence import Evidence
-from keygist.methods.gist.parts import PRODUCT_GRAPH, SPAN_GRAPH, Finders, Memory
+from keygist.methods.gist.keyness import Keyness
+from keygist.methods.gist.parts import SPAN_GRAPH, Finders, Memory
 from keygist.methods.gist.passage import Passage
 from keygist.methods.gist.shortlist import LONGER, SHORTER, Shortlist
 from keygist.methods.gist.tally import Singles
@@ -20,7 +20,7 @@ class Reader:
     def __init__(self, folder: Path) -> None:
         self.memory, self.finders = Memory.load(folder), Finders.load(folder)
         self.embeddings = EmbeddingTable(folder)
-        self.spans, self.product = Graph(folder / SPAN_GRAPH), Graph(folder / PRODUCT_GRAPH)
+        self.spans = Graph(folder / SPAN_GRAPH)
 
 
 class Reading:
@@ -39,19 +39,12 @@ class Reading:
             relations=inputs.relations[None],
         )
         self._chances = probabilities(self.log_odds)
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        memory, topics = self._reader.memory, self._reader.finders.topics
-        bag = bag_of(self.passage, memory.bank)
-        votes = memory.neighbours.votes(bag, memory.words)
-        return Evidence(bag, topics.guesses(bag, self._reader.product), votes, memory.bank)
+        self.evidence = Evidence(passage, memory, reader.finders.topics)
 
     def present_features(self) -> Singles:
         """[the shortlist's phrases, features]. The last is the span network's log odds."""
-        passage, phrases, chances = self.passage, self.shortlist.phrases, self._chances
-        in_bank = self._reader.memory.bank.stem_numbers.of(passage.words).clip(min=0)
-        of_words = self.evidence.of_words(in_bank[passage.words_of(phrases).T])
+        phrases, chances = self.shortlist.phrases, self._chances
+        of_words = self.evidence.of_words(self.evidence.words_in_bank[self.shortlist.words.T])
         return columns(
             chances,
             chances.max(),
@@ -66,8 +59,7 @@ class Reading:
             self.log_odds,
         )
 
-    def absent_candidates(self) -> AbsentCandidates:
-        memory = self._reader.memory
-        return AbsentCandidates(
-            self.shortlist, self._chances, self.evidence, memory.bank, memory.phrases
-        )
+    @cached_property
+    def absent(self) -> AbsentFinder:
+        keyness = Keyness(self.shortlist, self._chances)
+        return AbsentFinder(keyness, self.evidence, self._reader.memory)

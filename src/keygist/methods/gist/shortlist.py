@@ -23,6 +23,7 @@ _ENDINGS = 1  # row 0 pads
 _HINTS = _ENDINGS + N_ENDINGS
 _STANDINGS = _HINTS + _N_HINTS
 UNKNOWN_WORD = _STANDINGS + _N_STANDINGS  # the vocabulary's rows follow
+_BUCKETS = np.arange(8)
 _REPEAT_BUCKETS = np.array([0, 0, 1, 2, 3, 4, 4, 5])
 
 # What one phrase is to another.
@@ -30,7 +31,7 @@ UNRELATED, SHARES_A_WORD, LONGER, SHORTER, ITSELF, ABBREVIATION, N_RELATIONS = r
 
 
 class Inputs(NamedTuple):
-    tokens: NDArray[np.integer]  # [tokens, 4]
+    tokens: Ints  # [tokens, 4]
     occurrences: NDArray[np.integer]  # [occurrences, first token, last token and phrase]
     features: NDArray[np.floating]  # [phrases, N_FEATURES + 1]; the last is the first log odds
     relations: NDArray[np.integer]  # [phrases, phrases]
@@ -46,6 +47,7 @@ class Shortlist:
         features = span_features(passage, self.of_words, self.counts)
         self.log_odds = dense.log_odds(features)  # of every phrase
         self.phrases: Ints = np.argsort(-self.log_odds, kind="stable")[:SHORTLIST]
+        self.words = passage.words_of(self.phrases)  # [phrases, MAX_WORDS]
         self.features: Singles = np.column_stack(
             [features[self.phrases], self.log_odds[self.phrases]]
         )
@@ -74,8 +76,8 @@ class Shortlist:
         hints += 2 * tied
         hints[:-1] += tied[1:]
         hints[: passage.title_length] += 12
-        rarity = (self.of_words[rows.RARITY] * 2.5).astype(np.int64).clip(0, 7)
-        within = (self.of_words[rows.WITHIN] * 4 + 4).astype(np.int64).clip(0, 7)
+        rarity = _BUCKETS.take((self.of_words[rows.RARITY] * 2.5).astype(np.int64), mode="clip")
+        within = _BUCKETS.take((self.of_words[rows.WITHIN] * 4 + 4).astype(np.int64), mode="clip")
         ids = [
             UNKNOWN_WORD + known * (places + 1),
             _ENDINGS + tokens["ending"],
@@ -86,15 +88,16 @@ class Shortlist:
 
     def _relations(self, ranks: Ints) -> Ints:
         """[i, j] is what phrase j is to phrase i."""
-        held = self.passage.words_of(self.phrases)
+        held = self.words
         holds = np.zeros((len(held), len(self.passage.words)), np.float32)
         holds[np.arange(len(held))[:, None], held] = 1
         shared = holds @ holds.T
         inside = shared == shared.diagonal()[:, None]
         relations: Ints = np.where(inside, LONGER, np.where(inside.T, SHORTER, shared > 0))
-        pairs = ranks[self.passage.acronym_pairs]
-        pairs = pairs[(pairs >= 0).all(1)]
-        relations[pairs, pairs[:, ::-1]] = ABBREVIATION
+        if len(self.passage.acronyms):
+            pairs = ranks[self.passage.acronym_pairs]
+            pairs = pairs[(pairs >= 0).all(1)]
+            relations[pairs, pairs[:, ::-1]] = ABBREVIATION
         np.fill_diagonal(relations, ITSELF)
         return relations
 

@@ -1,27 +1,19 @@
 """The topic model: from a passage's bag to a probability for each of the bank's common phrases."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keygist.methods.gist.bag import Bag
 from keygist.methods.gist.tally import Singles
-from keygist.methods.networks.runtime import Graph
 from keygist.methods.tables import Arrays, largest, look_up
 from keygist.text.keys import Keys
 from keygist.text.ngrams import Ints
 
-LIKELIEST = 150
-PHRASE_LEVELS = 63  # of int8's 127: more overflow on x86 processors without VNNI
-_RANGE = 9.0  # nats below the best phrase, past which none is a candidate
-
-
-class Guesses(NamedTuple):
-    scores: Singles  # for the bank's first phrases
-    log_total: float  # of those that are absent: a score less this is a log probability
-    likeliest: Ints  # of those, best first
+_HEAD, _TAIL = 4096, 20_480  # phrases that are always searched, and only for a long list
+_LIKELIEST = 150
 
 
 @dataclass(frozen=True)
@@ -33,9 +25,10 @@ class Topics(Arrays):
     stem_vectors: NDArray[np.int8]  # [stems, width]
     stem_scales: Singles
     phrase_rarities: Singles  # 0 for a phrase of one word, which is in the bag as a stem
-    phrase_vectors: NDArray[np.int8]  # [width, phrases]
+    phrase_vectors: NDArray[np.int8]  # [phrases, width]
     phrase_scales: Singles
     phrase_biases: Singles
+    most_added: NDArray[np.int32]  # the phrases, by how often they are absent and gold
     hidden: Singles  # [width, hidden width]
     hidden_bias: Singles
     output: Singles  # [width + hidden width, width]
@@ -44,27 +37,48 @@ class Topics(Arrays):
     def vector(self, bag: Bag) -> Singles:
         stems, found = look_up(self.stems, bag.stems)
         weights = bag.stem_weights[found] * self.stem_rarities[stems] * self.stem_scales[stems]
-        total = weights @ self.stem_vectors[stems]
+        total = weights @ self.stem_vectors.take(stems, 0).astype(np.float32)
         found = bag.phrases < len(self.phrase_biases)
         phrases = bag.phrases[found]
         weights = bag.phrase_weights[found] * self.phrase_rarities[phrases]
-        total += self.phrase_vectors.take(phrases, 1) @ (weights * self.phrase_scales[phrases])
-        total *= len(total) ** 0.5 / 2 / max(np.linalg.norm(total), 1e-9)
+        weights *= self.phrase_scales[phrases]
+        total += weights @ self.phrase_vectors.take(phrases, 0).astype(np.float32)
+        total *= (len(total) / max(float(total @ total), 1e-18)) ** 0.5 / 2
         hidden = np.maximum(total @ self.hidden + self.hidden_bias, 0)
-        vector: Singles = np.append(total, hidden) @ self.output + self.output_bias
+        vector: Singles = np.concatenate([total, hidden]) @ self.output + self.output_bias
         return vector
 
-    def guesses(self, bag: Bag, product: Graph) -> Guesses:
-        """`product` multiplies a vector by an int8 matrix, which NumPy does only slowly."""
-        if not len(self.phrase_biases):
-            return Guesses(np.zeros(1, np.float32), 0.0, np.zeros(0, np.int64))
-        ((scores,),) = product.run(vector=self.vector(bag)[None], matrix=self.phrase_vectors)
-        scores *= self.phrase_scales
-        scores += self.phrase_biases
-        present = bag.phrases[bag.phrases < len(scores)]
-        absent = scores.copy()
-        absent[present] = scores.min() - 2 * _RANGE
-        best = absent.max()
-        near = np.flatnonzero(absent > best - _RANGE)
-        chances = np.exp(absent[near] - best)
-        return Guesses(scores, best + np.log(chances.sum()), near[largest(chances, LIKELIEST)])
+    def scores(self, vector: Singles, phrases: Ints) -> Singles:
+        products = self.phrase_vectors.take(phrases, 0).astype(np.float32) @ vector
+        scores: Singles = products * self.phrase_scales[phrases] + self.phrase_biases[phrases]
+        return scores
+
+    @cached_property
+    def head(self) -> "Shelf":
+        return Shelf(self, self.most_added[:_HEAD])
+
+    @cached_property
+    def tail(self) -> "Shelf":
+        return Shelf(self, self.most_added[_HEAD:][:_TAIL])
+
+
+class Shelf:
+    """Some phrases' vectors in float32, to be searched all at once."""
+
+    def __init__(self, topics: Topics, phrases: NDArray[np.int32]) -> None:
+        self._phrases = phrases.astype(np.int64)
+        self._vectors = topics.phrase_vectors[phrases] * topics.phrase_scales[phrases, None]
+        self._biases = topics.phrase_biases[phrases]
+        self._places = np.full(len(topics.phrase_biases) + 1, len(phrases), np.int32)
+        self._places[phrases] = np.arange(len(phrases))
+
+    def search(self, vector: Singles, present: Ints) -> tuple[Ints, Singles, float]:
+        """The likeliest absent phrases, their shares of all, and the log of the softmax's sum."""
+        scores = np.full(len(self._phrases) + 1, -1e4, np.float32)  # the last is for all others
+        np.add(self._vectors @ vector, self._biases, out=scores[:-1])
+        scores[self._places.take(present, mode="clip")] = -1e4
+        best = float(scores.max(initial=-30))
+        weights = np.exp(scores - best)
+        total = float(weights.sum()) + 1e-9
+        places = largest(weights, _LIKELIEST)
+        return self._phrases[places], weights[places] / total, best + np.log(total)

@@ -47,4 +47,4 @@ class EmbeddingTable:
     def vectors(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
         """Ids past the table are words that can only be copied: they read as `<unk>`."""
         ids = np.where(ids < len(self), ids, UNK)
-        return np.multiply(self._rows[ids], self._scales[ids, None], dtype=np.float32)
+        return self._rows.take(ids, 0).astype(np.float32) * self._scales.take(ids)[..., None]

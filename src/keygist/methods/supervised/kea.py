@@ -15,7 +15,6 @@ from keygist.options import check_count
 from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate
 from keygist.text.ngrams import Ngrams
-from keygist.text.tokens import token_of
 
 
 def kea_features(ngrams: Ngrams, frequencies: Counts, counted: bool = False) -> Floats:
@@ -37,10 +36,10 @@ class KEA(Classifier):
         features = kea_features(ngrams, self._frequencies)
         ranked = ngrams.candidates(self._bayes.probabilities(features), ties=features[:, 0])
         parts: set[tuple[str, ...]] = set()
-        for index, (words, score) in enumerate(ranked):
-            stems = tuple([token_of(word).stem for word in words])
+        for index, candidate in enumerate(ranked):
+            stems = candidate.stems
             if stems in parts:
-                ranked[index] = Candidate(words, score - 1)
+                ranked[index] = candidate._replace(score=candidate.score - 1)
             parts.update(
                 stems[start:stop] for start, stop in combinations(range(len(stems) + 1), 2)
             )

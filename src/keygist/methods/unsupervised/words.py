@@ -9,7 +9,7 @@ from keygist.methods.base import Ranker
 from keygist.methods.tables import Floats
 from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate
-from keygist.text.keys import Keys, stem_keys
+from keygist.text.keys import Keys, grouped, stem_keys
 from keygist.text.ngrams import Ints, Mask
 from keygist.text.noun_phrases import NounPhrases
 
@@ -23,12 +23,7 @@ class Words:
         self.keys: Keys  # of each term, in rising order
         self.firsts: Ints  # each term's first word
         self.terms: Ints  # each word's term
-        self.keys, self.firsts, self.terms, self.counts = np.unique(
-            stem_keys(analysis.stems)[kept],
-            return_index=True,
-            return_inverse=True,
-            return_counts=True,
-        )
+        self.keys, self.firsts, self.terms, self.counts = grouped(stem_keys(analysis.stems)[kept])
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -20,7 +20,8 @@ _MAX_COUNT = np.iinfo(np.uint16).max
 
 
 def among(keys: Keys, few: Keys) -> Mask:
-    return (keys[:, None] == few).any(1)
+    found: Mask = (keys[:, None] == few).any(1)
+    return found
 
 
 def own_counts(passage: Passage, gold: Keys) -> Own:
@@ -59,7 +60,9 @@ class TallyCounter:
         common = self.columns[tally.OCCURS].table(max_keys, start.least if start else 2)
         known = [common.keys, *(table.keys for table in tables[1:])]
         keys = distinct([*known, start.keys] if start else known)
-        counts = np.stack([counts_of(keys, table.keys, table.counts) for table in tables], 1)
+        counts: np.ndarray = np.stack(
+            [counts_of(keys, table.keys, table.counts) for table in tables], 1
+        )
         records = common.documents
         if start is not None:
             counts, records = counts + start.of(keys), records + int(start.records)
@@ -68,7 +71,8 @@ class TallyCounter:
 
 def distinct(parts: Iterable[Keys]) -> Keys:
     keys = np.sort(np.concatenate(list(parts)))  # np.unique hashes, which is slower at this size
-    return keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+    firsts: Keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
+    return firsts
 
 
 def _narrowed(counts: np.ndarray) -> NDArray[np.uint16]:

@@ -69,7 +69,7 @@ def fit_dense(
         else:
             for parameter, saved in zip(network.parameters(), astuple(start), strict=True):
                 parameter.copy_(torch.tensor(saved.T))
-            layers[0].bias += layers[0].weight @ means
+            layers[0].bias.add_(layers[0].weight @ means)
     steps = ceil(epochs * len(gold) / _BATCH)
     steps = steps if start else max(steps, _LEAST_STEPS)
     rate = _ADAPTING_RATE if start else _RATE
@@ -84,6 +84,6 @@ def fit_dense(
         optimizer.step()
         optimizer.zero_grad()
     with torch.no_grad():
-        layers[0].bias -= layers[0].weight @ means
+        layers[0].bias.sub_(layers[0].weight @ means)
     *hidden, output, bias = (parameter.detach().numpy().T for parameter in network.parameters())
     return Dense(*map(np.ascontiguousarray, hidden), output[:, 0], bias)  # type: ignore[call-arg]

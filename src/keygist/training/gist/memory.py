@@ -28,8 +28,8 @@ def remembered(
     census = Census()
     for passage, gold in progress.track(stored.each(numbers), "counting", len(numbers)):
         census.add(passage, gold)
-    phrases = census.phrases.tally(settings.common_phrases, start and start.phrases)
-    words = census.words.tally(_COMMON_WORDS, start and start.words)
+    phrases = census.phrases.tally(settings.common_phrases, start.phrases if start else None)
+    words = census.words.tally(_COMMON_WORDS, start.words if start else None)
     if start is None:
         common = census.vocabulary.table(settings.vocabulary_size, _LEAST_WORD_RECORDS)
         vocabulary = Vocabulary(common.keys, census.names())

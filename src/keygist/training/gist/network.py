@@ -1,4 +1,4 @@
-"""The span network: it reads the passage, then weighs the shortlist's phrases against each other."""
+"""The span network: it reads the passage, then compares the shortlist's phrases."""
 
 import torch
 from torch import Tensor, nn

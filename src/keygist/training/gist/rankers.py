@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from keygist.methods.gist.genre import Genre, is_narrative
 from keygist.methods.gist.parts import Rankers
 from keygist.methods.gist.reading import Reader, Reading
 from keygist.training.gist.census import among
@@ -12,24 +13,31 @@ from keygist.training.gist.records import Record
 
 _PRESENT_WIDTH, _ABSENT_WIDTH = 48, 64
 _EPOCHS = 4
-_KEPT_SHARE = 0.15  # of the absent candidates that are not gold
+_KEPT_SHARES = 0.4, 0.1  # of the likely and the unlikely absent candidates that are not gold
 
 
-def ranker_rows(records: Iterable[Record], reader: Reader, seed: int) -> tuple[Rows, Rows]:
+def ranker_rows(records: Iterable[Record], reader: Reader, seed: int) -> tuple[Rows, Rows, Genre]:
     """For present and for absent phrases."""
-    random, present, absent = np.random.default_rng(seed), [], []
+    random, present, absent, narratives = np.random.default_rng(seed), [], [], []
     for passage, gold in records:
         reading = Reading(reader, passage)
         keys = passage.spans.keys[reading.shortlist.phrases]
         present.append(sampled(reading.present_features(), among(keys, gold), 1.0, random))
-        candidates = reading.absent_candidates()
-        is_gold = among(candidates.keys, gold)
-        absent.append(sampled(candidates.features(), is_gold, _KEPT_SHARE, random))
-    return joined(present), joined(absent)
+        for found, share in zip(
+            (reading.absent.likely, reading.absent.unlikely()), _KEPT_SHARES, strict=True
+        ):
+            absent.append(sampled(found.features, among(found.keys, gold), share, random))
+        narratives.append(is_narrative(passage))
+    return joined(present), joined(absent), Genre(float(np.mean(narratives)))
 
 
-def fit_rankers(present: Rows, absent: Rows, seed: int, start: Rankers | None) -> Rankers:
+def fit_rankers(
+    present: Rows, absent: Rows, genre: Genre, seed: int, start: Rankers | None
+) -> Rankers:
     return Rankers(
-        fit_dense(present, _PRESENT_WIDTH, _EPOCHS, seed, start and start.present, corrects=True),
-        fit_dense(absent, _ABSENT_WIDTH, _EPOCHS, seed, start and start.absent),
+        fit_dense(
+            present, _PRESENT_WIDTH, _EPOCHS, seed, start.present if start else None, corrects=True
+        ),
+        fit_dense(absent, _ABSENT_WIDTH, _EPOCHS, seed, start.absent if start else None),
+        genre,
     )

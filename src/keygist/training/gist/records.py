@@ -69,7 +69,7 @@ def store(documents: Iterable[Document]) -> tuple[StoredRecords, dict[str, int]]
         analysis = Analysis(document)
         written = list(gold_texts(document.keyphrases or (), MAX_WORDS).items())[:_MAX_PHRASES]
         _, passage = next(passages(analysis))
-        if not written or not passage.traits[Trait.CONTENT].any():
+        if not written or not len(passage.spans):
             counts["unusable"] += 1
             continue
         counts["records"] += 1

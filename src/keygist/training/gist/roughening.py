@@ -26,12 +26,13 @@ def roughened(records: Iterable[Record], settings: DataSettings, seed: int) -> I
 
 
 def _part(passage: Passage, start: int, stop: int, title_length: int = 0) -> Passage:
-    if not passage.traits[Trait.CONTENT, start:stop].any():
+    if start == stop:
         return passage
     acronyms = passage.acronyms - start
     inside = ((acronyms >= 0) & (acronyms < stop - start)).all((1, 2))
     tokens, traits = passage.tokens[start:stop], passage.traits[:, start:stop]
-    return Passage(tokens, traits, title_length, acronyms[inside])
+    part = Passage(tokens, traits, title_length, acronyms[inside])
+    return part if len(part.spans) else passage
 
 
 def _in_lower_case(passage: Passage) -> Passage:
@@ -48,5 +49,5 @@ def _excerpt(passage: Passage, random: np.random.Generator) -> Passage:
         return passage
     if (kind := random.integers(3)) < 2:
         return _part(passage, 0, ends[0], ends[0] if kind else 0)
-    first = random.integers(len(ends) // 2)
-    return _part(passage, ends[first], ends[min(first + random.integers(1, 4), len(ends) - 1)])
+    first = int(random.integers(len(ends) // 2))
+    return _part(passage, ends[first], ends[min(first + int(random.integers(1, 4)), len(ends) - 1)])

@@ -44,6 +44,12 @@ SCHEME = Scheme(
         ExportSettings(),
     ),
     presets={"cpu": {}, "fine-tune": FINE_TUNING | {"epochs": 10}},
-    architecture=("head_width", "reader_width", "comparisons", "vocabulary_size", *vars(TopicSettings())),
+    architecture=(
+        "head_width",
+        "reader_width",
+        "comparisons",
+        "vocabulary_size",
+        *vars(TopicSettings()),
+    ),
     prediction=("quantize",),
 )

@@ -1,4 +1,4 @@
-"""From records to the shortlist's dense network, and through that to the span network's examples."""
+"""From records to the shortlist's rows, and through its network to the span network's examples."""
 
 from collections.abc import Iterable
 
@@ -34,9 +34,8 @@ def network_examples(
     """`counted` says whether the records are in the tallies."""
     collector = ExampleCollector()
     for passage, gold in records:
-        if len(passage.spans):
-            own = own_counts(passage, gold) if counted else None
-            shortlist = Shortlist(passage, memory.phrases, memory.words, dense, own)
-            keys = passage.spans.keys[shortlist.phrases]
-            collector.add(shortlist.inputs(memory.vocabulary.words), among(keys, gold))
+        own = own_counts(passage, gold) if counted else None
+        shortlist = Shortlist(passage, memory.phrases, memory.words, dense, own)
+        keys = passage.spans.keys[shortlist.phrases]
+        collector.add(shortlist.inputs(memory.vocabulary.words), among(keys, gold))
     return collector.examples()

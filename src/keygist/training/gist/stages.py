@@ -16,6 +16,7 @@ from keygist.methods.gist.reading import Reader
 from keygist.methods.gist.topics import Topics
 from keygist.methods.tables import Arrays
 from keygist.text.ngrams import Ints
+from keygist.training.checkpoint import Checkpoint
 from keygist.training.gist.dense import fit_dense
 from keygist.training.gist.examples import Examples
 from keygist.training.gist.memory import remembered
@@ -26,7 +27,6 @@ from keygist.training.gist.settings import DataSettings, TopicSettings
 from keygist.training.gist.spans import network_examples, span_rows
 from keygist.training.gist.topic_data import Terms, TopicExamples, collect_bags
 from keygist.training.gist.topic_network import TopicNetwork, exported
-from keygist.training.checkpoint import Checkpoint
 from keygist.training.network_run import Run
 from keygist.training.settings import LoopSettings, override
 
@@ -49,7 +49,7 @@ class Stages:
         with writing(self._folder):
             self._folder.mkdir(exist_ok=True)
         self._order = np.random.default_rng(run.seed).permutation(len(train))
-        held = min(self._data.ranker_records, -(-len(train) // 5))
+        held = min(self._data.ranker_records, len(train) // 5)
         self._for_rankers, self._for_finders = map(np.sort, np.split(self._order, [held]))
 
     def _once(self, name: str, kind: type[Part], make: Callable[[], Part]) -> Part:
@@ -73,7 +73,7 @@ class Stages:
     def memory(self) -> Memory:
         run, folder = self._run, self._folder / "memory"
         if not folder.exists():
-            start = run.init and Memory.load(run.init)
+            start = Memory.load(run.init) if run.init else None
             memory = remembered(start, self._train, self._for_finders, self._data, run.progress)
             with replacing_folder(folder) as temporary:
                 memory.save(temporary)
@@ -87,7 +87,7 @@ class Stages:
             numbers = self._order[len(self._for_rankers) :][:_SHORTLIST_RECORDS]
             records = self._records(numbers, "describing spans")
             rows = span_rows(records, memory.phrases, memory.words, run.seed)
-            start = run.init and Finders.load(run.init).shortlist
+            start = Finders.load(run.init).shortlist if run.init else None
             return fit_dense(rows, _SHORTLIST_WIDTH, _SHORTLIST_EPOCHS, run.seed, start)
 
         return self._once("shortlist", Dense, fit)
@@ -117,7 +117,9 @@ class Stages:
             self._train.each(self._for_finders), "collecting topics", len(self._for_finders)
         )
         train = TopicExamples(collect_bags(records, memory, terms), terms, hides=True)
-        valid = TopicExamples(collect_bags(self._valid_records(), memory, terms), terms, hides=False)
+        valid = TopicExamples(
+            collect_bags(self._valid_records(), memory, terms), terms, hides=False
+        )
         if not valid.has_targets:
             return exported(network, terms)
         size = int(np.clip(len(self._for_finders) // _LEAST_TOPIC_STEPS, *_TOPIC_BATCHES))
@@ -135,8 +137,10 @@ class Stages:
         """Add rankers and memory to a folder that has the finders and the span network."""
         run = self._run
         self.memory.save(folder)
-        records = self._records(self._for_rankers, "gathering candidates")
+        numbers = self._for_rankers if len(self._for_rankers) else self._for_finders
+        records = self._records(numbers, "gathering candidates")
         rows = ranker_rows(records, Reader(folder), run.seed)
-        fit_rankers(*rows, run.seed, run.init and Rankers.load(run.init)).save(folder)
+        start = Rankers.load(run.init) if run.init else None
+        fit_rankers(*rows, run.seed, start).save(folder)
         whole = remembered(self.memory, self._train, self._for_rankers, self._data, run.progress)
         whole.save(folder)

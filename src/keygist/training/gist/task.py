@@ -14,7 +14,7 @@ from keygist.training.batches import load_examples, save_examples
 from keygist.training.embeddings import start_from_cooccurrence
 from keygist.training.export import load_weights
 from keygist.training.gist.examples import Examples
-from keygist.training.gist.export import export_network, export_product
+from keygist.training.gist.export import export_network
 from keygist.training.gist.network import SpanNetwork
 from keygist.training.gist.records import StoredRecords, store
 from keygist.training.gist.settings import SCHEME, ExportSettings, NetworkSettings
@@ -76,6 +76,5 @@ class Task(NetworkTask):
 
     def export(self, network: SpanNetwork, corpus: Corpus, folder: Path) -> None:
         export_network(network, folder, self._export.quantize)
-        export_product(folder)
         self._finders.save(folder)
         self._stages.finish(folder)

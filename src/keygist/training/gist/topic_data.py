@@ -41,7 +41,9 @@ class Terms:
         self.phrase_rarities *= np.float32(_PHRASE_WEIGHT) * (phrase_words[:, 1] > 0)
         self.priors: Singles = np.log(counts[ADDED] + 0.3)
         self.hiding = np.minimum(_HIDING * (counts[CHOSEN] + 0.15) / (counts[OCCURS] + 2), 1)
-        self.targeted = (counts[CHOSEN] + counts[ADDED] + self.hiding * counts[OCCURS]) / words.records
+        self.targeted = (
+            counts[CHOSEN] + counts[ADDED] + self.hiding * counts[OCCURS]
+        ) / words.records
         places, self.has_word = look_up(self.stems, bank.stems[phrase_words])
         self.phrase_words = np.zeros(phrase_words.shape, np.int64)  # stems, where `has_word`
         self.phrase_words[self.has_word] = places
@@ -72,9 +74,9 @@ def collect_bags(records: Iterable[Record], memory: Memory, terms: Terms) -> Bag
         for collected, part in zip(numbers, parts, strict=True):
             collected.extend(part.astype(np.int32).tobytes())
         sizes.extend(map(len, parts))
-    inputs, present, gold = (np.frombuffer(part, np.int32) for part in numbers)
+    first, *others = (np.frombuffer(part, np.int32) for part in numbers)
     starts = np.reshape(sizes, (-1, 3)).cumsum(0)
-    return Bags(starts, inputs, np.frombuffer(weights, np.float32), present, gold)
+    return Bags(starts, first, np.frombuffer(weights, np.float32), *others)
 
 
 class TopicExamples:

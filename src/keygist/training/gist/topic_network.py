@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from keygist.methods.gist.topics import PHRASE_LEVELS, Topics
+from keygist.methods.gist.topics import Topics
 from keygist.training.gist.topic_data import Terms
 
 _OWN_SHARE = 0.3  # slows a phrase's own vector, so that a rare one stays near its words'
@@ -75,24 +75,25 @@ def _summed(rows: Tensor, table: Tensor, starts: Tensor, weights: Tensor) -> Ten
     return functional.embedding_bag(rows, table, starts, mode="sum", per_sample_weights=weights)
 
 
-def _quantized(vectors: Tensor, levels: int) -> tuple[np.ndarray, np.ndarray]:
-    scales = vectors.abs().amax(1).clamp(min=1e-8) / levels
+def _quantized(vectors: Tensor) -> tuple[np.ndarray, np.ndarray]:
+    scales = vectors.abs().amax(1).clamp(min=1e-8) / 127
     return (vectors / scales[:, None]).round().to(torch.int8).numpy(), scales.numpy()
 
 
 @torch.no_grad()
 def exported(network: TopicNetwork, terms: Terms) -> Topics:
-    phrases, phrase_scales = _quantized(network.phrase_vectors(), PHRASE_LEVELS)
-    stems, stem_scales = _quantized(network.stems.weight, 127)
+    phrases, phrase_scales = _quantized(network.phrase_vectors())
+    stems, stem_scales = _quantized(network.stems.weight)
     return Topics(
         terms.stems,
         terms.stem_rarities,
         stems,
         stem_scales,
         terms.phrase_rarities,
-        np.ascontiguousarray(phrases.T),
+        phrases,
         phrase_scales,
         (network.biases + network.priors).numpy(),
+        np.argsort(-terms.priors, kind="stable").astype(np.int32),
         network.hidden.weight.T.numpy(),
         network.hidden.bias.numpy(),
         network.output.weight.T.numpy(),

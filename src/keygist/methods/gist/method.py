@@ -1,0 +1,108 @@
+"""Gist as a method: a phrase's score is the probability that an author would choose it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from heapq import merge
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from keygist.methods.base import Classifier
+from keygist.methods.gist.absent import Absent
+from keygist.methods.gist.bank import Bank
+from keygist.methods.gist.dense import probabilities
+from keygist.methods.gist.narrative import reranked
+from keygist.methods.gist.parts import Rankers
+from keygist.methods.gist.passage import passages
+from keygist.methods.gist.pooling import pooled
+from keygist.methods.gist.reading import Reader, Reading
+from keygist.methods.gist.tally import Singles
+from keygist.methods.gist.wording import Wording
+from keygist.text.analysis import Analysis
+from keygist.text.finishing import Candidate, Ranking
+from keygist.text.spelling import Spelling
+
+SURE = 0.05  # the probability that an absent phrase needs to be given unasked
+_GUESS = SURE * 0.999
+
+Phrases = Iterator[Candidate]
+
+
+class Gist(Classifier):
+    spelling = Spelling()
+    merges_acronyms = True
+
+    def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
+        super().__init__(settings)
+        self._reader, self._rankers = Reader(folder), Rankers.load(folder)
+
+    def score(self, analysis: Analysis) -> Ranking:
+        """Absent phrases come from the first passage, which has the title and the abstract."""
+        readings = (
+            (Reading(self._reader, passage), Wording(analysis, passage, positions))
+            for positions, passage in passages(analysis)
+            if len(passage.spans)
+        )
+        if (opening := next(readings, None)) is None:
+            return Ranking((), (), ())
+        present = pooled(self._present(*opening), (self._present(*later) for later in readings))
+        reading, wording = opening
+        is_foreign = self._rankers.genre.is_foreign(reading.passage)
+        if is_foreign:
+            present = reranked(analysis, present, self._reader.memory.words)
+        return Ranking(present, *self._absent(reading, wording, _GUESS if is_foreign else 1))
+
+    def _present(self, reading: Reading, wording: Wording) -> Phrases:
+        """The shortlist, and then the other spans, for a list that is longer than it."""
+        shortlist = reading.shortlist
+        corrections = self._rankers.present.log_odds(reading.present_features())
+        scores = probabilities(reading.log_odds + corrections)
+        for place, score in _best_first(scores):
+            yield Candidate(wording.of_span(shortlist.phrases[place]), score)
+        others = probabilities(shortlist.log_odds)
+        others[shortlist.phrases] = 0
+        others *= min(1, scores.min() / (others.max() + 1e-30))
+        for phrase, score in _best_first(others):
+            yield Candidate(wording.of_span(phrase), score)
+
+    def _absent(self, reading: Reading, wording: Wording, scale: float) -> tuple[Phrases, Phrases]:
+        """The sure ones and the guesses. Nothing is worked out until one is drawn."""
+        bank, ranker = self._reader.memory.bank, self._rankers.absent
+
+        def ranked(found: Absent, most: float) -> Iterator[tuple[float, int, Absent]]:
+            scores = probabilities(ranker.log_odds(found.features)) * scale
+            return ((min(score, most), place, found) for place, score in _best_first(scores))
+
+        def worded(entries: Iterable[tuple[float, int, Absent]]) -> Phrases:
+            for score, place, found in entries:
+                yield absent_candidate(found, place, score, bank, wording)
+
+        @cache
+        def likely() -> list[tuple[float, int, Absent]]:
+            return list(ranked(reading.absent.likely, 1))
+
+        def sure() -> Phrases:
+            yield from worded(takewhile(lambda entry: entry[0] >= SURE, likely()))
+
+        def guesses() -> Phrases:
+            rest = (entry for entry in likely() if entry[0] < SURE)
+            unlikely = ranked(reading.absent.unlikely(), _GUESS)
+            yield from worded(merge(rest, unlikely, key=lambda entry: -entry[0]))
+
+        return sure(), guesses()
+
+
+def absent_candidate(
+    found: Absent, place: int, score: float, bank: Bank, wording: Wording
+) -> Candidate:
+    if place < len(found.numbers):
+        return wording.of_known(bank.written(found.numbers[place]), score)
+    return wording.of_composed(found.composed[place - len(found.numbers)], score)
+
+
+def _best_first(scores: Singles) -> Iterator[tuple[int, float]]:
+    """Places and scores, of those above 0."""
+    order = (-scores).argsort(kind="stable")[: np.count_nonzero(scores)]
+    return zip(order.tolist(), scores[order].tolist(), strict=True)
