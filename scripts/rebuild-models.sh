@@ -18,6 +18,9 @@ for test in "$data"/benchmarks/*.{test,all}.jsonl.xz; do
 done
 
 case $model in
+  gist)
+    keygist train gist "$data"/corpus/*.train-* --out "$work/gist" "${common[@]}" --seed 1
+    ;;
   copyrnn)
     # First every field at a constant rate, then computing as the rate falls.
     keygist train copyrnn "$data"/corpus/*.train-* --out "$work/broad" "${common[@]}" \

@@ -12,7 +12,7 @@ from keygist.methods.tables import Arrays, largest, look_up
 from keygist.text.keys import Keys
 from keygist.text.ngrams import Ints
 
-_HEAD, _TAIL = 4096, 20_480  # phrases that are always searched, and only for a long list
+_HEAD, _TAIL = 4096, 36_000  # phrases that are always searched, and only for a long list
 _LIKELIEST = 150
 
 

@@ -10,7 +10,7 @@ class NetworkSettings:
     head_width: int = bounded(24, 1)  # a token's and a phrase's vectors are four times this
     reader_width: int = bounded(64, 1)  # in each direction
     comparisons: int = bounded(2, 0)  # layers
-    dropout: float = bounded(0.05, 0, 1)
+    dropout: float = bounded(0.1, 0, 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class TopicSettings:
     topic_width: int = bounded(128, 1)
     topic_stems: int = bounded(40_000, 1)
     topic_phrases: int = bounded(64_000, 1)
-    topic_epochs: float = bounded(8.0, 1e-6)
+    topic_epochs: float = bounded(7.0, 1e-6)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ SCHEME = Scheme(
         NetworkSettings(),
         DataSettings(),
         TopicSettings(),
-        LoopSettings(epochs=2.6, validate_every=1000, patience=8),
+        LoopSettings(epochs=1.5, weight_decay=0.12, validate_every=1000, patience=8),
         ExportSettings(),
     ),
     presets={"cpu": {}, "fine-tune": FINE_TUNING | {"epochs": 10}},

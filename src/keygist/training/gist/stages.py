@@ -31,7 +31,9 @@ from keygist.training.network_run import Run
 from keygist.training.settings import LoopSettings, override
 
 _SHORTLIST_RECORDS, _SHORTLIST_WIDTH, _SHORTLIST_EPOCHS = 20_000, 48, 4
-_TOPIC_LOOP = LoopSettings(learning_rate=0.02, averaging=0.98, validate_every=400, decay_share=0.9)
+_TOPIC_LOOP = LoopSettings(
+    learning_rate=0.02, muon_rate=0.008, weight_decay=0.2, averaging=0.98, decay_share=0.9
+)
 _TOPIC_BATCHES = 16, 1024  # a step updates every vector, so batches are as large as the data allows
 _LEAST_TOPIC_STEPS = 100  # of an epoch
 

@@ -19,7 +19,7 @@ from keygist.training.gist.records import Record
 from keygist.training.gist.settings import TopicSettings
 
 _PHRASE_WEIGHT = 0.7  # in the bag, beside a stem's 1
-_DROPPED = 0.3  # of a bag
+_DROPPED = 0.55  # of a bag
 _HIDING = 2.0  # times the share of its occurrences in which a phrase is gold
 _HIDDEN_WORDS = 0.5  # of a hidden phrase; an absent phrase too often has some words in the text
 _PRESENT_WEIGHT, _HIDDEN_WEIGHT = 0.7, 0.4  # in the loss, beside an absent phrase's 1

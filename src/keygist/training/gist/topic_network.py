@@ -8,7 +8,7 @@ from torch.nn import functional
 from keygist.methods.gist.topics import Topics
 from keygist.training.gist.topic_data import Terms
 
-_OWN_SHARE = 0.3  # slows a phrase's own vector, so that a rare one stays near its words'
+_OWN_SHARE = 0.5  # slows a phrase's own vector, so that a rare one stays near its words'
 _PRESENT_LEAD = 1.0  # nats that a present phrase gets for free against the absent ones
 _MASKED = -50.0
 
