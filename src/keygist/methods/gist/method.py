@@ -13,6 +13,7 @@ from keygist.methods.base import Classifier
 from keygist.methods.gist.absent import Absent
 from keygist.methods.gist.bank import Bank
 from keygist.methods.gist.dense import probabilities
+from keygist.methods.gist.fragments import fragments
 from keygist.methods.gist.narrative import reranked
 from keygist.methods.gist.parts import Rankers
 from keygist.methods.gist.passage import passages
@@ -59,7 +60,8 @@ class Gist(Classifier):
         shortlist = reading.shortlist
         corrections = self._rankers.present.log_odds(reading.present_features())
         scores = probabilities(reading.log_odds + corrections)
-        for place, score in _best_first(scores):
+        is_fragment = fragments(reading.passage.spans, shortlist.phrases, scores)
+        for place, score in _best_first(scores * ~is_fragment):
             yield Candidate(wording.of_span(shortlist.phrases[place]), score)
         others = probabilities(shortlist.log_odds)
         others[shortlist.phrases] = 0

@@ -10,6 +10,7 @@ from keygist.methods.gist.dense import Dense
 from keygist.methods.gist.features import Own, span_features, word_features
 from keygist.methods.gist.passage import N_ENDINGS, Passage
 from keygist.methods.gist.tally import Singles, Tally
+from keygist.methods.tables import look_up
 from keygist.text.keys import Keys
 from keygist.text.ngrams import Ints
 from keygist.text.traits import Trait
@@ -68,8 +69,9 @@ class Shortlist:
 
     def _tokens(self, vocabulary: Keys) -> Ints:
         passage, tokens = self.passage, self.passage.tokens
-        places = vocabulary.searchsorted(tokens["word"])
-        known = vocabulary.take(places, mode="clip") == tokens["word"]
+        places, known = look_up(vocabulary, tokens["word"])
+        words = np.full(len(tokens), UNKNOWN_WORD)
+        words[known] += places + 1
         repeats = _REPEAT_BUCKETS.take(passage.word_counts, mode="clip")
         tied = passage.traits[Trait.TIED]
         hints = (36 * repeats + 12 * passage.in_title)[passage.word_of] + 4 * tokens["case"]
@@ -79,7 +81,7 @@ class Shortlist:
         rarity = _BUCKETS.take((self.of_words[rows.RARITY] * 2.5).astype(np.int64), mode="clip")
         within = _BUCKETS.take((self.of_words[rows.WITHIN] * 4 + 4).astype(np.int64), mode="clip")
         ids = [
-            UNKNOWN_WORD + known * (places + 1),
+            words,
             _ENDINGS + tokens["ending"],
             _HINTS + hints,
             _STANDINGS + (8 * rarity + within)[passage.word_of],
