@@ -21,7 +21,8 @@ from torch import Tensor, nn
 from keygist import Document
 from keygist.text.analysis import Analysis
 from keygist.text.tagging import FEATURE_ROWS, N_PLACES, WEIGHTS, Tagger, places, spelling_rows
-from keygist.text.tokens import Kind, token_of
+from keygist.text.languages import ENGLISH
+from keygist.text.tokens import Kind
 
 WORDS, WIDTH, HIDDEN = 20_000, 40, 96
 EPOCHS, STRETCH, BATCH, RATE = 3, 128, 32, 8e-3  # a batch is so many stretches of tokens
@@ -35,7 +36,8 @@ def labelled(path: Path) -> Iterator[tuple[Analysis, list[str]]]:
         text = record["text"]
         is_title = len(text.split()) < TITLE_WORDS and not text.endswith(".")
         analysis = Analysis(Document(title=text) if is_title else Document(abstract=text))
-        tags = [record["tags"][bisect_right(record["starts"], at) - 1] for at in analysis.starts]
+        starts = [analysis.span(range(at, at + 1)).start for at in range(len(analysis.tokens))]
+        tags = [record["tags"][bisect_right(record["starts"], at) - 1] for at in starts]
         kinds = [token.kind for token in analysis.tokens]
         yield analysis, ["." if k >= Kind.BREAK else t for k, t in zip(kinds, tags, strict=True)]
 
@@ -64,13 +66,13 @@ def train(paths: list[Path]) -> None:
         texts += [token.text for token in analysis.tokens]
         where.append(places(analysis))
         wanted += tags
-    words = [word for word, _ in Counter(token_of(text).word for text in texts).most_common(WORDS)]
+    words = [word for word, _ in Counter(ENGLISH.token_of(text).word for text in texts).most_common(WORDS)]
     word_rows = {word: FEATURE_ROWS + index for index, word in enumerate(words)}
     tags, no_row = sorted(set(wanted)), FEATURE_ROWS + len(words)
 
     @cache
     def rows_of(text: str) -> list[int]:
-        return [*spelling_rows(text), word_rows.get(token_of(text).word, no_row)]
+        return [*spelling_rows(text), word_rows.get(ENGLISH.token_of(text).word, no_row)]
 
     def stretches(values: object) -> Tensor:
         whole = torch.from_numpy(np.array(values))

@@ -51,7 +51,7 @@ class Document:
     """A text to give keyphrases. `keyphrases` holds the gold ones, or None where there are none.
 
     CeKE alone reads the contexts: passages in which other papers cite this one (`cited_contexts`),
-    and in which it cites others (`citing_contexts`).
+    and in which it cites others (`citing_contexts`). With no `language`, it is in the model's.
     """
 
     id: str = ""
@@ -61,9 +61,10 @@ class Document:
     keyphrases: tuple[str, ...] | None = None
     cited_contexts: tuple[str, ...] = ()
     citing_contexts: tuple[str, ...] = ()
+    language: str = ""
 
     def __post_init__(self) -> None:
-        for name in ("id", *TEXT_FIELDS):
+        for name in ("id", "language", *TEXT_FIELDS):
             if not isinstance(getattr(self, name), str):
                 raise wrong_type(f"field '{name}'", "a string", getattr(self, name))
         for name in CONTEXT_FIELDS if self.keyphrases is None else ("keyphrases", *CONTEXT_FIELDS):

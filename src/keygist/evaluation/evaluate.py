@@ -5,14 +5,18 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Unpack
 
 from keygist.documents import Document, DocumentLike, Keyphrase, as_documents
 from keygist.errors import InputError, KeygistWarning
 from keygist.evaluation.metrics import DEFAULT_PROTOCOL, Evaluation, measure, protocol_named
-from keygist.formats.readers import phrase_texts, read_documents, read_predictions
+from keygist.formats.readers import read_documents
+from keygist.formats.readers.predictions import phrase_texts, read_predictions
+from keygist.formats.records import Reading
 from keygist.formats.streams import PathLike
+from keygist.models.job import Controls
 from keygist.models.model import Model
-from keygist.models.registry import load
+from keygist.models.registry import as_model
 from keygist.options import DEFAULT_TOP, Top
 from keygist.progress import Progress, reporter
 
@@ -32,35 +36,44 @@ def evaluate(
     absent: int = EVALUATED_ABSENT,
     min_score: float | None = None,
     diversity: float = 0.0,
+    reading: Reading | None = None,
     progress: bool | Progress = False,
+    **controls: Unpack[Controls],
 ) -> Evaluation:
     """Score a model, asked for `top` and `absent` phrases, or predictions already made.
 
-    `gold` is a JSON Lines file, or documents with `keyphrases`. `predictions` is a JSON Lines
+    `gold` is a file, a folder, or documents with `keyphrases`. `predictions` is a JSON Lines
     file, a mapping from ids to phrases, or one list of phrases for each document, in order.
     """
     if (model is None) == (predictions is None):
         raise InputError("give either a model or predictions to evaluate")
     protocol_named(protocol)
-    documents = _gold_documents(gold)
+    loaded = None if model is None else as_model(model)
+    language = controls.pop("language", None) or (loaded.language if loaded else "")
+    documents = [
+        replace(d, language=d.language or language) for d in _gold_documents(gold, reading)
+    ]
     if predictions is not None:
         if (top, absent) != (DEFAULT_TOP, EVALUATED_ABSENT):
             raise InputError("top and absent need a model; predictions are scored whole")
         if min_score is not None or diversity:
             raise InputError("min_score and diversity need a model; predictions are scored whole")
+        if given := [name for name, value in controls.items() if value not in (None, 1)]:
+            raise InputError(f"{given[0]} needs a model; predictions are scored whole")
         return _evaluate_saved(documents, predictions, protocol)
-    assert model is not None
-    loaded = model if isinstance(model, Model) else load(model)
+    assert loaded is not None
     results = loaded.predict_many(
-        documents, top=top, absent=absent, min_score=min_score, diversity=diversity
+        documents, top=top, absent=absent, min_score=min_score, diversity=diversity, **controls
     )
     tracked = reporter(progress).track(results, "evaluating", len(documents))
     return measure(zip(documents, map(phrase_texts, tracked), strict=True), protocol)
 
 
-def _gold_documents(gold: PathLike | Iterable[DocumentLike]) -> list[Document]:
+def _gold_documents(
+    gold: PathLike | Iterable[DocumentLike], reading: Reading | None
+) -> list[Document]:
     if isinstance(gold, str | os.PathLike):
-        return list(read_documents(gold, gold=True))
+        return list(read_documents(gold, gold=True, reading=reading))
     documents = list(as_documents(gold))
     for position, document in enumerate(documents):
         if document.keyphrases is None:

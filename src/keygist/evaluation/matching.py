@@ -1,6 +1,6 @@
 """When two phrases are the same, and when one is present, as the published scorers have it.
 
-This is apart from `keygist.text` on purpose: scores must not move when the product's analysis does.
+For English this is apart from `keygist.text`, so that scores do not move with that.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from keygist.documents import Document
+from keygist.text.languages import language_named
 
 Key = tuple[str, ...]
 
@@ -22,12 +23,14 @@ def _stemmer() -> Callable[[str], str]:
     return lru_cache(maxsize=1 << 17)(PorterStemmer().stem)
 
 
-def key_of(text: str) -> Key:
+def key_of(text: str, language: str = "") -> Key:
+    if language and not (own := language_named(language)).is_english:  # no protocol has a rule
+        return tuple([token.stem for token in own.tokenize(text)])
     return tuple(map(_stemmer(), _tokens(text.lower().replace("<digit>", " 0 "))))
 
 
-def keys_of(phrases: Iterable[str], *, distinct: bool) -> list[Key]:
-    keys = [key for key in map(key_of, phrases) if key]
+def keys_of(phrases: Iterable[str], language: str = "", *, distinct: bool) -> list[Key]:
+    keys = [key for phrase in phrases if (key := key_of(phrase, language))]
     return list(dict.fromkeys(keys)) if distinct else keys
 
 
@@ -35,7 +38,10 @@ class Source:
     """A document's title and abstract; the published protocols leave out the body."""
 
     def __init__(self, document: Document) -> None:
-        self._stems = "\n".join(["", *key_of(document.title), ".", *key_of(document.abstract), ""])
+        title, abstract = (
+            key_of(t, document.language) for t in (document.title, document.abstract)
+        )
+        self._stems = "\n".join(["", *title, ".", *abstract, ""])
 
     def by_presence(self, keys: list[Key]) -> dict[str, list[Key]]:
         """The keys, in order, under `present`, `absent` and `all`."""

@@ -77,9 +77,11 @@ def measure(pairs: Iterable[tuple[Document, Sequence[str]]], protocol: str) -> E
 
 
 def _document_row(document: Document, phrases: Sequence[str], rules: Protocol) -> dict[str, float]:
-    source = Source(document)
-    gold = source.by_presence(keys_of(document.keyphrases or (), distinct=rules.distinct_gold))
-    predicted = source.by_presence(keys_of(phrases, distinct=True))
+    source, language = Source(document), document.language
+    gold = source.by_presence(
+        keys_of(document.keyphrases or (), language, distinct=rules.distinct_gold)
+    )
+    predicted = source.by_presence(keys_of(phrases, language, distinct=True))
     row: dict[str, float] = {}
     for kind, cutoffs in CUTOFFS.items():
         wanted = len(gold[kind])

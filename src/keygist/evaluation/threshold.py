@@ -15,11 +15,13 @@ def best_threshold(pairs: Iterable[tuple[Document, Sequence[Keyphrase]]]) -> flo
     """
     wanted, rows = 0, []  # a row is a score and whether its phrase is gold
     for document, phrases in pairs:
-        gold = Source(document).by_presence(keys_of(document.keyphrases or (), distinct=True))
+        language = document.language
+        keys = keys_of(document.keyphrases or (), language, distinct=True)
+        gold = Source(document).by_presence(keys)
         if gold["present"]:
             wanted += len(gold["present"])
             rows += [
-                (phrase.score if rank else np.inf, key_of(phrase.text) in gold["present"])
+                (phrase.score if rank else np.inf, key_of(phrase.text, language) in gold["present"])
                 for rank, phrase in enumerate(phrases)
                 if phrase.score > 0 or not rank
             ]

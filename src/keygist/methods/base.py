@@ -16,6 +16,7 @@ class Method(Protocol):
 
     OPTIONS: ClassVar[Checks]  # what `keygist.load` may change, each with its check
     spelling: Spelling | None  # for its absent phrases, if it gives any
+    knows_a_language: ClassVar[bool] = True  # its model has learnt from texts
     merges_acronyms: ClassVar[bool] = False  # the papers' methods give them as they were published
 
     def score(self, analysis: Analysis) -> Iterable[Candidate] | Ranking:

@@ -6,8 +6,9 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from keygist.documents import TEXT_FIELDS, Document, Span
-from keygist.text.stopwords import STOP_WORDS
-from keygist.text.tokens import HYPHENS, TOKEN, Case, Kind, Token, token_of
+from keygist.text.languages import ENGLISH, language_named
+from keygist.text.markup import Prose
+from keygist.text.tokens import HYPHENS, Case, Kind, Token
 
 _SENTENCE_MARKS = frozenset(".!?\u3002")
 _CLOSERS = frozenset(")]\"'\u201d\u2019")
@@ -25,16 +26,21 @@ class Analysis:
 
     def __init__(self, document: Document) -> None:
         self.document = document
+        self.language = language_named(document.language)
+        self._fields = [
+            Prose(getattr(document, name), drop_notices=name != "title") for name in TEXT_FIELDS
+        ]
         self.tokens: list[Token] = []
         self.gaps: list[str] = []  # what stands before each token: "", white space or a joiner
-        self.starts: list[int] = []  # characters, within the token's field
+        self.starts: list[int] = []  # characters, within the prose of the token's field
         self._field_ends: list[int] = []  # tokens
-        for name in TEXT_FIELDS:
-            self._add_field(getattr(document, name))
+        for field in self._fields:
+            self._add_field(field.text)
             self._field_ends.append(len(self.tokens))
 
     def _add_field(self, text: str) -> None:
-        parts = TOKEN.split(text)  # gap, token, gap, ..., token, gap
+        token_of = self.language.token_of
+        parts = self.language.pattern.split(text)  # gap, token, gap, ..., token, gap
         if any(map(str.isspace, parts[1::2])):
             parts = _without_idle_paragraph_ends(parts)
         if len(parts) == 1:
@@ -80,31 +86,32 @@ class Analysis:
         return is_initial or before.word in _ABBREVIATIONS
 
     @cached_property
-    def _word_positions(self) -> list[int]:
+    def word_positions(self) -> list[int]:
+        """The tokens that are no break."""
         first_break = Kind.BREAK  # looking it up is slow
         return [index for index, token in enumerate(self.tokens) if token.kind < first_break]
 
     @cached_property
-    def _word_stems(self) -> list[str]:
-        return list(map(self.stems.__getitem__, self._word_positions))
+    def word_stems(self) -> list[str]:
+        return list(map(self.stems.__getitem__, self.word_positions))
 
     @cached_property
     def _ranks_by_stem(self) -> dict[str, list[int]]:
         ranks: dict[str, list[int]] = {}
-        for rank, stem in enumerate(self._word_stems):
+        for rank, stem in enumerate(self.word_stems):
             ranks.setdefault(stem, []).append(rank)
         return ranks
 
     def find(self, stems: Sequence[str]) -> Iterator[range]:
         """Where the stems follow one another. A range longer than they are holds a break."""
-        positions, wanted = self._word_positions, list(stems)
+        positions, wanted = self.word_positions, list(stems)
         for rank in self._ranks_by_stem.get(wanted[0], ()):
-            if self._word_stems[rank : rank + len(wanted)] == wanted:
+            if self.word_stems[rank : rank + len(wanted)] == wanted:
                 yield range(positions[rank], positions[rank + len(wanted) - 1] + 1)
 
     def positions_of(self, stem: str) -> list[int]:
         """The tokens that have this stem."""
-        return [self._word_positions[rank] for rank in self._ranks_by_stem.get(stem, ())]
+        return [self.word_positions[rank] for rank in self._ranks_by_stem.get(stem, ())]
 
     def has_own_case(self, position: int) -> bool:
         """Whether a token's capitals are its own, not those of a title or a sentence's start."""
@@ -118,33 +125,36 @@ class Analysis:
         if token.case is not Case.MIXED:
             return token
         near = self.tokens[max(position - 2, 0) : position + 3]
-        words = [other.text for other in near if other.kind is Kind.WORD]
-        is_sentence = len(words) > 2 or sum(word.lower() in STOP_WORDS for word in words) > 1
-        shouted = is_sentence and all(map(str.isupper, words))
+        words = [other for other in near if other.kind is Kind.WORD]
+        is_sentence = len(words) > 2 or sum(word.is_stop for word in words) > 1
+        shouted = is_sentence and all(word.text.isupper() for word in words)
         return token._replace(text=token.word, case=Case.LOWER) if shouted else token
 
     def span(self, tokens: range) -> Span:
-        """The characters that a range of tokens covers."""
-        field = TEXT_FIELDS[bisect_right(self._field_ends, tokens.start)]
-        last = tokens[-1]
-        return Span(
-            field, self.starts[tokens.start], self.starts[last] + len(self.tokens[last].text)
-        )
+        """The characters of the document that a range of tokens covers."""
+        field, start, end = self._place(tokens)
+        return Span(TEXT_FIELDS[field], *self._fields[field].as_given(start, end))
 
     def text(self, tokens: range) -> str:
-        """A range of tokens as written."""
-        return self.text_at(self.span(tokens))
+        """A range of tokens as written, but for markup."""
+        field, start, end = self._place(tokens)
+        return self._fields[field].text[start:end]
 
-    def text_at(self, span: Span) -> str:
-        field: str = getattr(self.document, span.field)
-        return field[span.start : span.end]
+    def _place(self, tokens: range) -> tuple[int, int, int]:
+        end = self.starts[tokens[-1]] + len(self.tokens[tokens[-1]].text)
+        return self.field_of(tokens.start), self.starts[tokens.start], end
+
+    def field_of(self, position: int) -> int:
+        return bisect_right(self._field_ends, position)
 
 
 def _without_idle_paragraph_ends(parts: list[str]) -> list[str]:
     """Where no sentence is open, a blank line is only a gap."""
     kept = parts[:1]
     for text, gap in zip(parts[1::2], parts[2::2], strict=True):
-        if text.isspace() and (len(kept) == 1 or token_of(kept[-2]).word in _SENTENCE_MARKS):
+        if text.isspace() and (
+            len(kept) == 1 or ENGLISH.token_of(kept[-2]).word in _SENTENCE_MARKS
+        ):
             kept[-1] += text + gap
         else:
             kept += [text, gap]

@@ -11,9 +11,8 @@ from keygist.documents import Keyphrase
 from keygist.options import Cut
 from keygist.text.analysis import Analysis
 from keygist.text.overlap import Listed
-from keygist.text.phrases import is_whole, reads_as_phrase, stutters
+from keygist.text.phrases import differ_in_number_at_most, is_whole, reads_as_phrase, stutters
 from keygist.text.spelling import Spelling
-from keygist.text.tokens import token_of
 
 # Soft hyphens, and a line's end after a hyphen or a slash.
 _IDLE = re.compile(r"\xad|(?<=[-/\u2010\u2011\u2013])[\r\n]+")
@@ -25,10 +24,7 @@ class Candidate(NamedTuple):
     words: tuple[str, ...]
     score: float
     written: str = ""  # if it is absent, and the method knows its spelling
-
-    @property
-    def stems(self) -> tuple[str, ...]:
-        return tuple([token_of(word).stem for word in self.words])
+    places: Sequence[range] | None = None  # of a vocabulary's term, which is always as `written`
 
 
 class Ranking(NamedTuple):
@@ -47,33 +43,41 @@ def finish(
     spelling: Spelling,
     choose_count: Callable[[Sequence[float]], int],
     merge_acronyms: bool = False,
+    excluded: frozenset[str] = frozenset(),
 ) -> list[Keyphrase]:
     """The best phrases, present and absent in one list, best first.
 
     `choose_count` says how many present phrases to keep under `top="auto"`, given their scores.
+    `excluded` has the keys of phrases to leave out.
     """
     phrases: list[Keyphrase] = []
     present_scores: list[float] = []
     room = {True: len(analysis.tokens) if cut.top == "auto" else cut.top, False: cut.absent}
     least = -inf if cut.min_score is None else cut.min_score
+    stems_of = analysis.language.stems
     listed = Listed(analysis, cut.diversity, merge_acronyms=merge_acronyms)
 
     def take(ordered: Iterable[Candidate], kinds: Sequence[bool]) -> None:
-        for words, score, written in ordered if any(map(room.get, kinds)) else ():
+        for words, score, written, places in ordered if any(map(room.get, kinds)) else ():
             if score < least or not any(map(room.get, kinds)):
                 break
-            found = list(analysis.find([token_of(word).stem for word in words]))
+            found = list(analysis.find(stems_of(words)) if places is None else places)
             # A phrase that occurs only in pieces, or across a comma, is no absent phrase either.
             occurs = bool(found)
             if occurs not in kinds or not room[occurs] or listed.repeats(words):
                 continue
-            if occurs:
+            if listed.is_among(words, excluded):
+                continue
+            phrase: Keyphrase | None
+            if places is not None:
+                phrase = Keyphrase(written, score, occurs, tuple(map(analysis.span, places)))
+            elif occurs:
                 phrase = _present(analysis, words, score, found)
             elif written:
                 phrase = Keyphrase(written, score, False)
             else:
                 phrase = _absent(analysis, words, score, spelling)
-            if phrase is None or listed.abbreviates(words, phrase.text):
+            if not phrase or not cut.fits(phrase.text) or listed.abbreviates(words, phrase.text):
                 continue
             if occurs and cut.top == "auto":
                 present_scores.append(score)
@@ -100,19 +104,20 @@ def _present(
 
     def has_same_words(tokens: range) -> bool:
         return written(tokens) == words or all(
-            map(_differ_in_number_at_most, written(tokens), words)
+            map(differ_in_number_at_most, written(tokens), words)
         )
 
     # Stems join unlike words. "Quantum computers" can stand for "quantum computing", but one word
-    # has no context to vouch for it: "organic" is not "organ".
+    # has no context to vouch for it: "organic" is not "organ". We know only English endings.
+    stems_suffice = len(words) > 1 or not analysis.language.is_english
     spans = {
         tokens: analysis.span(tokens)
         for tokens in found
-        if is_whole(analysis, tokens) and (len(words) > 1 or has_same_words(tokens))
+        if is_whole(analysis, tokens) and (stems_suffice or has_same_words(tokens))
     }
     if not spans:
         return None
-    texts = {tokens: _on_one_line(analysis.text_at(span)) for tokens, span in spans.items()}
+    texts = {tokens: _on_one_line(analysis.text(tokens)) for tokens in spans}
     if len(forms := set(texts.values())) == 1:
         return Keyphrase(forms.pop(), score, True, tuple(spans.values()))
     counts = Counter(texts.values())
@@ -130,16 +135,12 @@ def _on_one_line(text: str) -> str:
     return " ".join(_IDLE.sub("", text).split())
 
 
-def _differ_in_number_at_most(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return longer in (shorter, shorter + "s", shorter + "es", shorter[:-1] + "ies")
-
-
 def _absent(
     analysis: Analysis, words: tuple[str, ...], score: float, spelling: Spelling
 ) -> Keyphrase | None:
     forms, joiners = spelling.spell(words, analysis)
-    tokens, hyphenated = list(map(token_of, forms)), [joiner == "-" for joiner in joiners]
+    tokens = list(map(analysis.language.token_of, forms))
+    hyphenated = [joiner == "-" for joiner in joiners]
     if not reads_as_phrase(tokens, hyphenated) or stutters(tokens, hyphenated):
         return None
     return Keyphrase("".join(map(str.__add__, joiners, forms)), score, False)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from keygist.text.analysis import Analysis
+from keygist.text.chunks import chunks
 from keygist.text.ngrams import Ints, Mask, span_lasts
 from keygist.text.tagging import tags_of
 from keygist.text.traits import Trait, traits_of
@@ -58,6 +59,10 @@ class NounPhrases:
         return roles
 
     def _runs(self, roles: Ints) -> Iterator[range]:
+        runs = self._tagged_runs(roles)
+        return runs if self.analysis.language.is_english else chunks(self.analysis, runs)
+
+    def _tagged_runs(self, roles: Ints) -> Iterator[range]:
         start = stop = words = 0  # of the open run; it stops after its last noun
         for first, end, role in zip(
             self._starts.tolist(), self._stops.tolist(), roles.tolist(), strict=True

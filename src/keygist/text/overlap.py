@@ -5,17 +5,22 @@ from functools import cached_property
 
 from keygist.text.acronyms import definitions, has_initials, letters_of
 from keygist.text.analysis import Analysis
-from keygist.text.stopwords import STOP_WORDS
-from keygist.text.tokens import Case, stem_of, token_of
+from keygist.text.languages import ENGLISH, Language
+from keygist.text.tokens import Case
 
 Words = tuple[str, ...]
+
+
+def keys_of(words: Sequence[str], language: Language) -> set[str]:
+    """Phrases that share a key are one: "data base" is "databases"."""
+    return {"".join(language.stems(words)), language.stem_of("".join(words))}
 
 
 class Listed:
     """The phrases given so far, each as lower-case words."""
 
     def __init__(self, analysis: Analysis, diversity: float, *, merge_acronyms: bool) -> None:
-        self._analysis = analysis
+        self._analysis, self._language = analysis, analysis.language
         self._most_overlap = 1 - diversity
         self._merge_acronyms = merge_acronyms or diversity > 0
         self._keys: set[str] = set()
@@ -23,6 +28,12 @@ class Listed:
         self._stem_sets: list[set[str]] = []
         self._acronyms: set[str] = set()
         self._long_phrases: list[Sequence[str]] = []
+
+    def is_among(self, words: Words, keys: frozenset[str]) -> bool:
+        """Whether it has one of these keys, as it stands or with its acronyms written out."""
+        return bool(keys) and not keys.isdisjoint(
+            self._keys_of(words) | keys_of(words, self._language)
+        )
 
     def repeats(self, words: Words) -> bool:
         if not self._keys.isdisjoint(self._keys_of(words)):
@@ -54,16 +65,18 @@ class Listed:
             self._acronyms.add(letters)
 
     def _keys_of(self, words: Words) -> set[str]:
-        if words not in self._known_keys:  # "data base" is "database"
-            self._known_keys[words] = {"".join(self._stems(words)), stem_of("".join(words))}
+        if words not in self._known_keys:
+            joined = self._language.stem_of("".join(words))
+            self._known_keys[words] = {"".join(self._stems(words)), joined}
         return self._known_keys[words]
 
     def _content(self, words: Sequence[str]) -> set[str]:
-        return set(self._stems([word for word in words if word not in STOP_WORDS] or words))
+        stop_words = self._language.stop_words
+        return set(self._stems([word for word in words if word not in stop_words] or words))
 
     def _stems(self, words: Sequence[str]) -> list[str]:
         """With each acronym that the text defines written out."""
-        stems = [token_of(word).stem for word in words]
+        stems = list(self._language.stems(words))
         if not self._long_forms:
             return stems
         line = f" {' '.join(stems)} "
@@ -82,4 +95,4 @@ class Listed:
 
 
 def _acronym_letters(written: str) -> str:
-    return letters_of(written) if token_of(written).case is Case.MIXED else ""
+    return letters_of(written) if ENGLISH.token_of(written).case is Case.MIXED else ""

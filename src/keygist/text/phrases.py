@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from keygist.text.analysis import Analysis
-from keygist.text.stopwords import STOP_WORDS, is_content
-from keygist.text.tokens import Case, Kind, Token
+from keygist.text.tokens import Case, Kind, Token, is_content
 
 # "graph-based" is about graphs, as "k-means" is not about means: a phrase may end before these.
 DETACHABLE_ENDINGS = frozenset(
@@ -40,12 +39,17 @@ def _is_edge(token: Token) -> bool:
     return token.kind is Kind.NUMBER or is_content(token)
 
 
+def is_uncut(analysis: Analysis, tokens: range) -> bool:
+    """Whether an occurrence cuts no hyphenated compound."""
+    hyphenated, end = analysis.hyphenated, tokens.stop
+    ends_well = not hyphenated[end] or analysis.tokens[end].word in DETACHABLE_ENDINGS
+    return ends_well and not hyphenated[tokens.start]
+
+
 def is_whole(analysis: Analysis, tokens: range) -> bool:
     """Whether an occurrence reads as a phrase and cuts no hyphenated compound."""
     hyphenated, end = analysis.hyphenated, tokens.stop
-    if hyphenated[tokens.start]:
-        return False
-    if hyphenated[end] and analysis.tokens[end].word not in DETACHABLE_ENDINGS:
+    if not is_uncut(analysis, tokens):
         return False
     words = analysis.tokens[tokens.start : end]
     if words[-1].text == "I" and analysis.tokens[end].kind is Kind.CLITIC:
@@ -58,7 +62,12 @@ def is_whole(analysis: Analysis, tokens: range) -> bool:
 
 def _is_plain(token: Token) -> bool:
     word = token.word
-    return token.kind is _WORD and len(word) > 1 and word not in STOP_WORDS and "'" not in word
+    return token.kind is _WORD and len(word) > 1 and not token.is_stop and "'" not in word
+
+
+def differ_in_number_at_most(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return longer in (shorter, shorter + "s", shorter + "es", shorter[:-1] + "ies")
 
 
 def stutters(tokens: Sequence[Token], hyphenated: Sequence[bool]) -> bool:
@@ -66,7 +75,7 @@ def stutters(tokens: Sequence[Token], hyphenated: Sequence[bool]) -> bool:
     seen: dict[str, int] = {}
     for index, token in enumerate(tokens):
         earlier = seen.get(token.stem)
-        if earlier is not None and token.word not in STOP_WORDS:
+        if earlier is not None and not token.is_stop:
             between = [other.word for other in tokens[earlier + 1 : index]]
             if not (between in (["to"], ["by"], ["of"]) or (not between and hyphenated[index])):
                 return True

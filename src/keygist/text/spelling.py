@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from keygist.text.analysis import Analysis
-from keygist.text.tokens import JOINERS, TOKEN, Case, Kind, token_of
+from keygist.text.languages import ENGLISH
+from keygist.text.tokens import JOINERS, Case, Kind
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Spelling:
         return [self._form(word, analysis) for word in words], ["", *joiners]
 
     def _form(self, word: str, analysis: Analysis) -> str:
-        uses = map(analysis.quietened, analysis.positions_of(token_of(word).stem))
+        uses = map(analysis.quietened, analysis.positions_of(analysis.language.token_of(word).stem))
         tokens = [token for token in uses if token.word == word]
         if all(token.case is not Case.LOWER for token in tokens):
             for token in tokens:
@@ -33,9 +34,9 @@ class Spelling:
         return self.capitals.get(word, word)
 
     def _joiner(self, before: str, after: str, analysis: Analysis) -> str:
-        if token_of(after).kind is Kind.CLITIC:
+        if analysis.language.token_of(after).kind is Kind.CLITIC:
             return ""
-        found = analysis.find([token_of(before).stem, token_of(after).stem])
+        found = analysis.find(analysis.language.stems([before, after]))
         if any(len(pair) == 2 and analysis.hyphenated[pair[1]] for pair in found):
             return "-"
         return self.joiners.get(f"{before} {after}", " ")
@@ -52,8 +53,9 @@ class SpellingCounter:
         if not analysis.document.abstract.islower():
             tokens = analysis.tokens[analysis.title_length :]
             self._forms.update([b.text for a, b in pairwise(tokens) if a.word != "."])
+        token_of, pattern = analysis.language.token_of, analysis.language.pattern
         for keyphrase in analysis.document.keyphrases or ():
-            parts: Sequence[str] = TOKEN.split(keyphrase)  # gap, token, gap, ...
+            parts: Sequence[str] = pattern.split(keyphrase)  # gap, token, gap, ...
             for before, gap, after in zip(parts[1::2], parts[2::2], parts[3::2], strict=False):
                 joiner = " " if gap not in JOINERS else "/" if gap == "/" else "-"
                 self._joiners[token_of(before).word, token_of(after).word, joiner] += 1
@@ -62,7 +64,7 @@ class SpellingCounter:
         """The habits for these words. A form needs a clear majority to beat the plain one."""
         capitals: dict[str, str] = {}
         for form, n in self._forms.most_common():
-            word = token_of(form).word
+            word = ENGLISH.token_of(form).word
             if word in words and form.lower() == word != form and n > 3 * self._forms[word]:
                 capitals.setdefault(word, form)
         joiners: dict[str, str] = {}

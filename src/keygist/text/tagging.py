@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from keygist.text.analysis import Analysis
-from keygist.text.tokens import token_of
+from keygist.text.languages import ENGLISH
+from keygist.text.tokens import Kind, is_content
 
 WEIGHTS = Path(__file__).parent.parent / "bundled" / "tagger.safetensors"
 FEATURE_ROWS = 8000  # for affixes and shapes, which are hashed; known words' rows follow
@@ -28,7 +29,7 @@ _SHAPES = [
 
 def spelling_rows(text: str) -> list[int]:
     """What a token looks like, which is all there is to go by for an unknown word."""
-    word = token_of(text).word
+    word = ENGLISH.token_of(text).word
     shape = unicodedata.normalize("NFKC", text).replace("\xad", "")
     for pattern, symbol in _SHAPES:
         shape = pattern.sub(symbol, shape)
@@ -56,9 +57,12 @@ class Tagger:
         self._rows = {word: FEATURE_ROWS + index for index, word in enumerate(words)}
         self._vector = lru_cache(maxsize=1 << 16)(self._word_vector)
 
+    def knows(self, word: str) -> bool:
+        return word in self._rows
+
     def _word_vector(self, text: str) -> bytes:
         rows = spelling_rows(text)
-        if (row := self._rows.get(token_of(text).word)) is not None:
+        if (row := self._rows.get(ENGLISH.token_of(text).word)) is not None:
             rows.append(row)
         return bytes(self._table.take(rows, 0).sum(0))
 
@@ -87,5 +91,11 @@ def bundled_tagger() -> Tagger:
 
 
 def tags_of(analysis: Analysis) -> list[str]:
-    """A tag for each token. All punctuation, markup and symbols have the tag `.`."""
+    """A tag for each token. All punctuation, markup and symbols have the tag `.`.
+
+    In a language other than English, every content word counts as a noun.
+    """
+    if not analysis.language.is_english:
+        tokens = map(analysis.quietened, range(len(analysis.tokens)))
+        return ["NN" if is_content(t) else "." if t.kind >= Kind.BREAK else "IN" for t in tokens]
     return bundled_tagger().tag(analysis)

@@ -1,13 +1,10 @@
 """What a token is, and what can be known of it without its context."""
 
-import threading
-import unicodedata
+from collections.abc import Callable, Container
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
-import Stemmer
 
 MAX_WORD_CHARACTERS = 60  # longer runs are sequences, hashes or encoded data
 
@@ -76,30 +73,17 @@ class Token(NamedTuple):
     stem: str
     kind: Kind
     case: Case
+    is_stop: bool = False  # a function word
 
 
-_stemmer = Stemmer.Stemmer("porter", 0)
-_stemmer_lock = threading.Lock()  # a PyStemmer object is not thread-safe
-
-
-def stem_of(word: str) -> str:
-    if len(word) <= 2:
-        return word  # or "OS" would be "o"
-    with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
-
-
-@lru_cache(maxsize=1 << 17)
-def token_of(text: str) -> Token:
-    """Describe one match of `TOKEN`. White space and the empty string stand for a full stop."""
+def describe(text: str, word: str, stem_of: Callable[[str], str], stops: Container[str]) -> Token:
+    """One match of `TOKEN`. White space and the empty string stand for a full stop."""
     if not text.strip():
         return Token("", ".", ".", Kind.BREAK, Case.LOWER)
     if _is_unsegmented(text):
         return Token(text, "\ufffd", "\ufffd", Kind.UNSEGMENTED, Case.LOWER)
     if len(text) > MAX_WORD_CHARACTERS or _is_not_prose(text):
         return Token(text, "@", "@", Kind.BREAK, Case.LOWER)
-    word = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("\xad", "")
-    word = word.replace("&amp;", "&")
     if _is_clitic(text):
         return Token(text, word, word, Kind.CLITIC, Case.LOWER)
     if not any(map(str.isalnum, text)):
@@ -110,9 +94,11 @@ def token_of(text: str) -> Token:
         case = Case.MIXED
     else:
         case = Case.CAPITALISED if text[0].isupper() else Case.LOWER
-    return Token(text, word, stem_of(word), Kind.WORD, case)
+    return Token(text, word, stem_of(word), Kind.WORD, case, word in stops or word[-1] == "'")
 
 
-def tokenize(text: str) -> list[Token]:
-    """The tokens of a text, without their offsets."""
-    return list(map(token_of, TOKEN.findall(text)))
+def is_content(token: Token) -> bool:
+    """Whether a token can carry a phrase. Capitals make an acronym of `IT`, `US` or `WHO`."""
+    if token.kind is not Kind.WORD or token.word.endswith(("n't", "'")):
+        return False
+    return not token.is_stop or token.case is Case.MIXED

@@ -1,14 +1,15 @@
 """What each token is, as rows of booleans, for work on a whole document at once."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from keygist.text.analysis import Analysis
+from keygist.text.languages import Language
 from keygist.text.phrases import DETACHABLE_ENDINGS, LATIN_OPENINGS
-from keygist.text.stopwords import STOP_WORDS, is_content
-from keygist.text.tokens import Case, Kind, token_of
+from keygist.text.tokens import Case, Kind, Token, is_content
 
 
 class Trait:
@@ -28,9 +29,12 @@ class Trait:
     TIED = 11  # a hyphen stands before it
 
 
-@lru_cache(maxsize=1 << 17)
-def _traits(text: str) -> bytes:
-    token = token_of(text)
+@cache
+def _traits_by_text(language: Language) -> Callable[[str], bytes]:
+    return lru_cache(maxsize=1 << 17)(lambda text: _traits(language.token_of(text)))
+
+
+def _traits(token: Token) -> bytes:
     return bytes(
         (
             is_content(token),
@@ -43,7 +47,7 @@ def _traits(text: str) -> bytes:
             token.word in LATIN_OPENINGS,
             token.word in DETACHABLE_ENDINGS,
             token.case is Case.MIXED or any(map(str.isdigit, token.word)),
-            token.case is Case.MIXED and token.word in STOP_WORDS,
+            token.case is Case.MIXED and token.is_stop,
             False,
         )
     )
@@ -51,7 +55,8 @@ def _traits(text: str) -> bytes:
 
 def traits_of(analysis: Analysis) -> NDArray[np.bool_]:
     """[traits, tokens]"""
-    joined = bytearray().join([_traits(token.text) for token in analysis.tokens])
+    by_text = _traits_by_text(analysis.language)
+    joined = bytearray().join([by_text(token.text) for token in analysis.tokens])
     traits = np.frombuffer(joined, np.bool_).reshape(-1, Trait.TIED + 1).T.copy()
     traits[Trait.TIED] = np.frombuffer(bytes(analysis.hyphenated), np.bool_)
     for position in np.flatnonzero(traits[Trait.LOUD_STOP_WORD]).tolist():

@@ -17,7 +17,6 @@ from keygist.methods.copyrnn.vocabulary import BOS, DIGIT, PAD, UNK
 from keygist.options import check_count, check_switch
 from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate
-from keygist.text.tokens import token_of
 
 _BANNED = np.array([PAD, UNK, BOS])
 _LEAST_KEPT = 200  # finished phrases, so that a narrow beam can still fill a list
@@ -49,8 +48,8 @@ class CopyRNN(Method):
         windows = list(sources(analysis, self._max_tokens))
         variants: dict[Words, dict[Words, float]] = defaultdict(lambda: defaultdict(float))
         for window in windows:
-            for words, probability, _ in self._generate(window):
-                variants[tuple(token_of(word).stem for word in words)][words] += probability
+            for words, probability, *_ in self._generate(window):
+                variants[analysis.language.stems(words)][words] += probability
         candidates = [
             Candidate(max(forms, key=forms.__getitem__), sum(forms.values()) / len(windows))
             for forms in variants.values()

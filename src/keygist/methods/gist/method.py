@@ -48,9 +48,12 @@ class Gist(Classifier):
         )
         if (opening := next(readings, None)) is None:
             return Ranking((), (), ())
-        present = pooled(self._present(*opening), (self._present(*later) for later in readings))
+        later = (self._present(*parts) for parts in readings)
+        present = pooled(self._present(*opening), later, analysis.language)
         reading, wording = opening
-        is_foreign = self._rankers.genre.is_foreign(reading.passage)
+        is_foreign = analysis.language.is_english and self._rankers.genre.is_foreign(
+            reading.passage
+        )
         if is_foreign:
             present = reranked(analysis, present, self._reader.memory.words)
         return Ranking(present, *self._absent(reading, wording, _GUESS if is_foreign else 1))

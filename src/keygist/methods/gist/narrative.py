@@ -27,10 +27,11 @@ def reranked(analysis: Analysis, present: Iterable[Candidate], tally: Tally) -> 
     rarities: Floats = np.log((tally.records + 2) / (tally.of(words.keys)[:, OCCURS] + 1))
     runs = summed(analysis, phrases.runs, words.by_token(rarities * words.counts))
     best = max((run.score for run in runs), default=0) + 1e-9
-    by_stems = {candidate.stems: candidate for candidate in present}
+    stems = analysis.language.stems
+    by_stems = {stems(candidate.words): candidate for candidate in present}
     candidates = [part._replace(score=_PART_SHARE * part.score) for part in by_stems.values()]
     for run in runs:
-        known = by_stems.get(run.stems)
+        known = by_stems.get(stems(run.words))
         probability = _LEAST_PROBABILITY + (known.score if known else 0)
         odds = _FACTOR * (run.score / best) ** _TFIDF_POWER * probability**_PROBABILITY_POWER
         candidates.append(run._replace(score=odds / (1 + odds)))

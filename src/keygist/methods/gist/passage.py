@@ -1,8 +1,8 @@
 """A window of a document as arrays, which is all that Gist's parts look at."""
 
 import struct
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,9 @@ from keygist.methods.networks.inputs import network_words, windows
 from keygist.text.acronyms import definitions
 from keygist.text.analysis import Analysis
 from keygist.text.keys import Keys, grouped, stem_key
+from keygist.text.languages import Language
 from keygist.text.ngrams import Ints, Mask, Spans
-from keygist.text.tokens import token_of
+from keygist.text.tokens import Token
 from keygist.text.traits import Trait, traits_of
 
 MAX_WORDS = 6  # of a phrase
@@ -22,9 +23,12 @@ N_ENDINGS = 2048  # a word's last three letters are hashed to one of these
 TOKEN_RECORD = np.dtype([("stem", "<u8"), ("word", "<u8"), ("ending", "<u4"), ("case", "<u4")])
 
 
-@lru_cache(maxsize=1 << 17)
-def _packed(text: str) -> bytes:
-    token = token_of(text)
+@cache
+def _packed_by_text(language: Language) -> Callable[[str], bytes]:
+    return lru_cache(maxsize=1 << 17)(lambda text: _packed(language.token_of(text)))
+
+
+def _packed(token: Token) -> bytes:
     (word,) = network_words([token])
     ending = stem_key(word[-3:]) % N_ENDINGS
     return struct.pack("<QQII", stem_key(token.stem), stem_key(word), ending, token.case)
@@ -91,8 +95,9 @@ class Passage:
 
 def passages(analysis: Analysis) -> Iterator[tuple[Ints, Passage]]:
     """Windows that cover the document, each led by the title, with their tokens' positions."""
+    packed = _packed_by_text(analysis.language)
     tokens = np.frombuffer(
-        b"".join([_packed(token.text) for token in analysis.tokens]), TOKEN_RECORD
+        b"".join([packed(token.text) for token in analysis.tokens]), TOKEN_RECORD
     )
     traits = traits_of(analysis)
     ends = [[(part.start, part.stop) for part in pair] for pair in definitions(analysis)]

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from keygist.text.finishing import Candidate
+from keygist.text.languages import Language
 
 _POOLED = 150  # phrases from each passage
 _OPENING_WEIGHT = 0.5
 
 
 def pooled(
-    opening: Iterator[Candidate], later: Iterator[Iterator[Candidate]]
+    opening: Iterator[Candidate], later: Iterator[Iterator[Candidate]], language: Language
 ) -> Iterable[Candidate]:
     """A phrase's score is the weighted root mean square of its scores."""
     if (second := next(later, None)) is None:
@@ -19,7 +20,7 @@ def pooled(
     squares: dict[tuple[str, ...], list[float]] = {}  # in the opening, and in all later passages
     for number, candidates in enumerate(chain([opening, second], later)):
         for candidate in islice(candidates, _POOLED):
-            stems = candidate.stems
+            stems = language.stems(candidate.words)
             wordings.setdefault(stems, candidate.words)
             squares.setdefault(stems, [0, 0])[number > 0] += candidate.score**2
     later_weight = (1 - _OPENING_WEIGHT) / number

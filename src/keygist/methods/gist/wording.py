@@ -4,7 +4,6 @@ from keygist.methods.gist.passage import Passage
 from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate
 from keygist.text.ngrams import Ints
-from keygist.text.tokens import token_of, tokenize
 
 
 class Wording:
@@ -18,7 +17,8 @@ class Wording:
         return tuple([token.word for token in tokens])
 
     def of_known(self, text: str, score: float) -> Candidate:
-        return Candidate(tuple([token.word for token in tokenize(text)]), score, text)
+        tokens = self._analysis.language.tokenize(text)
+        return Candidate(tuple([token.word for token in tokens]), score, text)
 
     def of_composed(self, tokens: Ints, score: float) -> Candidate:
         """Only the last word keeps a plural; finishing spells the phrase as the text does."""
@@ -30,4 +30,5 @@ class Wording:
         token = self._analysis.tokens[position]
         singular = token.word.removesuffix("s")
         is_plural = not singular.endswith(("s", "i", "u", "ic", "ie")) and len(singular) > 2
-        return singular if is_plural and token_of(singular).stem == token.stem else token.word
+        has_stem = self._analysis.language.token_of(singular).stem == token.stem
+        return singular if is_plural and has_stem else token.word

@@ -31,8 +31,8 @@ class Sample:
     def __init__(self, analysis: Analysis) -> None:
         self.phrases = NounPhrases(analysis)
         self.ngrams = Ngrams(analysis, MAX_WORDS, self.phrases.spans(MAX_WORDS))
-        self.cited = _context_ngrams(analysis.document.cited_contexts)
-        self.citing = _context_ngrams(analysis.document.citing_contexts)
+        self.cited = _context_ngrams(analysis.document.cited_contexts, analysis)
+        self.citing = _context_ngrams(analysis.document.citing_contexts, analysis)
 
     def patterns(self) -> Ints:
         digits = np.array([_TAG_DIGITS.get(tag, 5) for tag in self.phrases.tags] + [0] * MAX_WORDS)
@@ -45,8 +45,9 @@ class Sample:
         return counts_of(self.ngrams.keys, context.keys, context.counts)
 
 
-def _context_ngrams(contexts: Sequence[str]) -> Ngrams:
-    return Ngrams(Analysis(Document(abstract="\n\n".join(contexts))), MAX_WORDS)
+def _context_ngrams(contexts: Sequence[str], own: Analysis) -> Ngrams:
+    joined = Document(abstract="\n\n".join(contexts), language=own.document.language)
+    return Ngrams(Analysis(joined), MAX_WORDS)
 
 
 @dataclass(frozen=True)

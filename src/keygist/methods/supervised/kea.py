@@ -37,7 +37,7 @@ class KEA(Classifier):
         ranked = ngrams.candidates(self._bayes.probabilities(features), ties=features[:, 0])
         parts: set[tuple[str, ...]] = set()
         for index, candidate in enumerate(ranked):
-            stems = candidate.stems
+            stems = analysis.language.stems(candidate.words)
             if stems in parts:
                 ranked[index] = candidate._replace(score=candidate.score - 1)
             parts.update(

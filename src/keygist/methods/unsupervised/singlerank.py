@@ -16,6 +16,8 @@ def singlerank(words: Words, window: int) -> Floats:
 
 
 class SingleRank(RunRanker):
+    knows_a_language = False
+
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
         self._window = settings["window"]
         check_count("window", self._window, 2)

@@ -22,6 +22,8 @@ def textrank(words: Words, window: int) -> Floats:
 
 
 class TextRank(WordRanker):
+    knows_a_language = False
+
     def __init__(self, folder: Path, settings: Mapping[str, Any]) -> None:
         self._window, self._share = settings["window"], settings["keyword_share"]
         check_count("window", self._window, 2)
