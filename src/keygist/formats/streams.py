@@ -1,6 +1,5 @@
-"""Files and standard input as lines of text, decompressed and decoded."""
+"""Files and standard input, opened and decompressed."""
 
-import codecs
 import gzip
 import hashlib
 import io
@@ -14,13 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from keygist.errors import InputError
+from keygist.formats import limits
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-# Names that promise a format which keygist neither reads nor writes.
-FOREIGN_SUFFIXES = ".bib .csv .docx .htm .html .parquet .pdf .ris .tsv .xlsx .xml .zip".split()
+_BUFFER = 1 << 16
 # suffix: (first bytes, opener)
 _COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
     ".gz": (b"\x1f\x8b", gzip.open),
@@ -49,7 +47,7 @@ def reading(path: PathLike) -> Iterator[None]:
     except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"{display_name(path)}: damaged compressed file: {error}") from error
     except OSError as error:
-        cause = "is a folder; name the files in it" if Path(path).is_dir() else error.strerror
+        cause = "is a folder; name a file" if Path(path).is_dir() else error.strerror or error
         raise InputError(f"{display_name(path)}: {cause}") from error
 
 
@@ -65,29 +63,37 @@ def sha256(path: PathLike) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def read_lines(path: PathLike) -> Iterator[str]:
-    """The lines of UTF-8 text (or UTF-16 with a byte order mark), with their own endings."""
-    with reading(path), ExitStack() as stack:
+class _Counted(io.RawIOBase):
+    """Counts the bytes that pass, and leaves its source open."""
+
+    def __init__(self, source: Any, packed: "_Counted | None" = None) -> None:
+        self._read = getattr(source, "read1", source.read)
+        self._packed = packed
+        self.count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._read(len(buffer))
+        buffer[: len(data)] = data
+        self.count += len(data)
+        if self._packed:
+            limits.check_unpacked(self._packed.count, self.count, limits.FREE_STREAMED)
+        return len(data)
+
+
+@contextmanager
+def open_binary(path: PathLike) -> Iterator[io.BufferedReader]:
+    with ExitStack() as stack:
         is_file = os.fspath(path) != STANDARD_INPUT
-        binary: Any = stack.enter_context(Path(path).open("rb")) if is_file else sys.stdin.buffer
-        if not hasattr(binary, "peek"):
-            binary = io.BufferedReader(binary)
+        given = _Counted(
+            stack.enter_context(Path(path).open("rb")) if is_file else sys.stdin.buffer
+        )
+        binary = io.BufferedReader(given, _BUFFER)
         for signature, opener in _COMPRESSIONS.values():
             if binary.peek(6).startswith(signature):
-                binary = stack.enter_context(opener(binary))
-        is_utf16 = binary.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        encoding = "utf-16" if is_utf16 else "utf-8-sig"
-        # Bad bytes are let through as surrogates, so that the error can name their line.
-        text = io.TextIOWrapper(binary, encoding, errors="surrogateescape", newline="")
-        stack.callback(text.detach)
-        number = 0
-        try:
-            for number, line in enumerate(text, 1):
-                if "\0" in line:
-                    raise InputError(f"{display_name(path)}:{number}: binary data, not text")
-                if not line.isascii():
-                    line.encode()
-                yield line
-        except UnicodeError:
-            place = f"{display_name(path)}:{max(number, 1)}"
-            raise InputError(f"{place}: not valid UTF-8 text; save the file as UTF-8") from None
+                binary = io.BufferedReader(
+                    _Counted(stack.enter_context(opener(binary)), given), _BUFFER
+                )
+        yield binary
