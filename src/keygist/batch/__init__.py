@@ -1,0 +1,1 @@
+"""Whole files: reading, predicting and writing, on one machine or on many."""

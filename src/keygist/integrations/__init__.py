@@ -1,0 +1,1 @@
+"""keygist in other libraries. Each module needs its extra, and is imported by its own name."""
