@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from keygist import Document
 from keygist.methods.copyrnn.source import N_HINTS, sources
 from keygist.text.analysis import Analysis
-from keygist.text.tokens import Kind, tokenize
+from keygist.text.languages import ENGLISH
+from keygist.text.tokens import Kind
 
 TEXTS = st.text() | st.text("abAB 19.,-/'&+\n\u0301\xad图ﬁİ")
 
@@ -31,16 +32,16 @@ TEXTS = st.text() | st.text("abAB 19.,-/'&+\n\u0301\xad图ﬁİ")
     ],
 )
 def test_tokens(text, tokens):
-    assert [token.text for token in tokenize(text)] == tokens.split()
+    assert [token.text for token in ENGLISH.tokenize(text)] == tokens.split()
 
 
 def test_stems_see_through_case_ligatures_and_soft_hyphens():
-    stems = [token.stem for token in tokenize("Classiﬁers classi\xadfier OS")]
+    stems = [token.stem for token in ENGLISH.tokenize("Classiﬁers classi\xadfier OS")]
     assert stems == ["classifi", "classifi", "os"]
 
 
 def test_a_very_long_run_is_no_word():
-    assert [token.kind for token in tokenize("ACGT" * 100)] == [Kind.BREAK]
+    assert [token.kind for token in ENGLISH.tokenize("ACGT" * 100)] == [Kind.BREAK]
 
 
 def test_sentences():

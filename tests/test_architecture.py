@@ -7,6 +7,7 @@ PACKAGE = ROOT / "src" / "keygist"
 LAYERS = [
     "version",
     "errors",
+    "extras",
     "progress",
     "options",
     "documents",
@@ -16,8 +17,11 @@ LAYERS = [
     "models",
     "evaluation",
     "training",
+    "batch",
     "api",
     "__init__",
+    "integrations",
+    "server",
     "cli",
     "__main__",
 ]
@@ -35,6 +39,7 @@ def test_imports_run_one_way_and_only_training_has_pytorch():
     for path in PACKAGE.rglob("*.py"):
         layer = path.relative_to(PACKAGE).with_suffix("").parts[0]
         for package, *inside in imports(path):
-            assert package not in ("torch", "sklearn") or layer == "training", path
+            assert package != "torch" or layer == "training", path
+            assert package != "sklearn" or layer in ("training", "integrations"), path
             if package == "keygist":
                 assert LAYERS.index([*inside, "__init__"][0]) <= LAYERS.index(layer), path

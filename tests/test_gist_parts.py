@@ -22,7 +22,7 @@ from keygist.models.registry import BUNDLED
 from keygist.progress import Progress
 from keygist.text.analysis import Analysis
 from keygist.text.keys import grouped, phrase_key
-from keygist.text.tokens import tokenize
+from keygist.text.languages import ENGLISH
 from keygist.training.export import load_weights
 from keygist.training.gist.census import own_counts
 from keygist.training.gist.examples import ExampleCollector
@@ -43,7 +43,7 @@ def passage_of(text):
 
 
 def remember(stored, numbers, start=None):
-    return remembered(start, stored, np.array(numbers), DataSettings(), Progress())
+    return remembered(start, stored, np.array(numbers), DataSettings(), ENGLISH, Progress())
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +153,7 @@ def test_candidates_are_absent_and_have_the_keys_of_their_words(reader):
     for found in (finder.likely, finder.unlikely()):
         known = [wording.of_known(reader.memory.bank.written(n), 0) for n in found.numbers]
         candidates = known + [wording.of_composed(tokens, 0) for tokens in found.composed]
-        assert [phrase_key(candidate.stems) for candidate in candidates] == found.keys.tolist()
+        assert [phrase_key(ENGLISH.stems(candidate.words)) for candidate in candidates] == found.keys.tolist()
         assert np.isfinite(found.features).all()
         keys += found.keys.tolist()
     assert len(found.composed) > 50
@@ -179,4 +179,4 @@ def test_passages_cover_a_long_text_and_each_has_the_title():
     assert len(windows) > 2
     assert all(len(passage) <= MAX_TOKENS and passage.title_length == 3 for _, passage in windows)
     covered = np.concatenate([positions[3:] for positions, _ in windows])
-    assert covered.tolist() == list(range(3, 3 + 9 * len(tokenize(ABSTRACT))))
+    assert covered.tolist() == list(range(3, 3 + 9 * len(ENGLISH.tokenize(ABSTRACT))))

@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT
 
 import keygist
-from keygist.text.tokens import tokenize
+from keygist.text.languages import ENGLISH
 
 ABSTRACT = (ROOT / "examples" / "abstract.txt").read_text()
 
@@ -41,7 +41,7 @@ def test_a_model_can_be_sent_to_another_process():
 def test_search_options(model):
     def lengths(**options):
         phrases = keygist.load("copyrnn", **options).predict(ABSTRACT, top=50, absent=50)
-        return [len(tokenize(phrase.text)) for phrase in phrases]
+        return [len(ENGLISH.tokenize(phrase.text)) for phrase in phrases]
 
     assert lengths(one_word=True).count(1) == 1 < lengths(one_word=False).count(1)
     assert max(lengths(beam_depth=2)) == 2

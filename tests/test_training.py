@@ -190,7 +190,7 @@ def test_a_run_moves_between_gpu_and_cpu(toy_file, tmp_path):
 
 def test_gold_phrases_become_targets():
     gold = ["Support Vector Machine (SVM)", "IL-6", "il 8", "a, b", "2020", "", "w " * 7]
-    assert target_phrases(gold, DataSettings()) == [
+    assert target_phrases(keygist.Document(keyphrases=gold), DataSettings()) == [
         ("support", "vector", "machine"),
         ("il", "<digit>"),
     ]

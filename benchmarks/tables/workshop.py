@@ -12,9 +12,9 @@ from pathlib import Path
 import keygist
 from keygist import Document
 from keygist.formats.atomic import replacing_file
-from keygist.formats.readers import read_predictions
-from keygist.formats.streams import read_lines
-from keygist.formats.writers import as_json_line
+from keygist.formats.readers.predictions import read_predictions
+from keygist.formats.source import open_source
+from keygist.formats.writers.objects import as_json_line
 
 FOLDS = 5
 
@@ -49,14 +49,14 @@ class Workshop:
 
     def corpus_sample(self, records: int) -> Path:
         files = sorted((self._data / "corpus").glob("computing.train-*"), reverse=True)
-        lines = list(islice(chain.from_iterable(map(read_lines, files)), records))
+        lines = list(islice(chain.from_iterable(map(_lines, files)), records))
         if len(lines) < records:
             found = f"{len(lines):,} computing records"
             raise keygist.InputError(f"{self._data / 'corpus'}: has {found}, not {records:,}")
         return self._write(self._work / "data" / f"corpus-{records}.jsonl", "".join(lines))
 
     def sample(self, name: str, records: int) -> Path:
-        lines = islice(read_lines(self.file(name)), records)
+        lines = islice(_lines(self.file(name)), records)
         return self._write(self._work / "data" / f"{name}-{records}.jsonl", "".join(lines))
 
     def bundled(self, system: System, test: str) -> Path:
@@ -115,3 +115,8 @@ class Workshop:
         with replacing_file(path) as temporary:
             temporary.write_bytes(text.encode())
         return path
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with open_source(path) as source:
+        yield from source.lines

@@ -1,23 +1,22 @@
 """The calls that need more than one layer: predicting in one line, and training."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from numbers import Real
 from pathlib import Path
+from typing import Unpack
 
 from keygist.documents import Keyphrase
 from keygist.errors import InputError
+from keygist.formats.readers.folders import Files, as_list, files_in
+from keygist.formats.records import Reading
 from keygist.formats.streams import PathLike
+from keygist.models.job import Controls
 from keygist.models.model import Model
-from keygist.models.registry import BUNDLED, EARLIER_DEFAULT, load, locate, method_name
+from keygist.models.registry import BUNDLED, EARLIER_DEFAULT, as_model, load, locate, method_name
 from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP, Top, check_count
 from keygist.progress import Progress, reporter
-
-Files = PathLike | Sequence[PathLike]
-
-_load_bundled = cache(load)  # a folder is not cached, since training may replace it
+from keygist.text.languages import language_named
 
 
 def predict(
@@ -30,12 +29,10 @@ def predict(
     absent: int = DEFAULT_ABSENT,
     min_score: float | None = None,
     diversity: float = 0.0,
+    **controls: Unpack[Controls],
 ) -> list[Keyphrase]:
     """Up to `top` present and `absent` absent keyphrases of a text: see `Model.predict`."""
-    if not isinstance(model, Model):
-        folder = locate(model)
-        model = _load_bundled(folder) if folder.parent == BUNDLED else load(folder)
-    return model.predict(
+    return as_model(model).predict(
         text,
         title=title,
         body=body,
@@ -43,6 +40,7 @@ def predict(
         absent=absent,
         min_score=min_score,
         diversity=diversity,
+        **controls,
     )
 
 
@@ -61,9 +59,11 @@ def train(
     resume: bool = False,
     device: str = "auto",
     threads: int | None = None,
+    language: str | None = None,
+    reading: Reading | None = None,
     progress: bool | Progress = False,
 ) -> Model:
-    """Train a model on JSON Lines files of documents with `keyphrases`, and save it in `out`.
+    """Train a model on files or folders of documents with gold keyphrases, and save it in `out`.
 
     `default` adapts the bundled model, or with 20,000 records or more trains Gist from nothing.
     The unsupervised methods need no `keyphrases`. `init`, `preset`, `device` and `threads` are for
@@ -77,6 +77,7 @@ def train(
         settings: values that replace the preset's.
         max_minutes: stop training this long after the call, and save the best model so far.
         resume: go on from `out`'s checkpoint. The other arguments must be the same as before.
+        language: the texts'. The default is English, or that of `init`.
         device: `auto`, `cpu`, `cuda` or `cuda:N`.
     """
     is_default, method = method == "default", method_name(method)
@@ -87,7 +88,8 @@ def train(
         check_count("threads", threads, 1)
     if max_minutes is not None and not (isinstance(max_minutes, Real) and max_minutes > 0):
         raise InputError(f"max_minutes must be a number above 0, not {max_minutes!r}")
-    if not (files := _as_list(files)):
+    reading = reading or Reading()
+    if not as_list(files):
         raise InputError("give at least one file to train on")
     from keygist.training.plan import Request
     from keygist.training.run import run
@@ -96,10 +98,10 @@ def train(
     check_installed(method)
     request = Request(
         method=method,
-        files=files,
+        files=files_in(files, reading),
         out=Path(out),
-        valid=_as_list(valid),
-        drop_duplicates_of=_as_list(drop_duplicates_of),
+        valid=files_in(valid, reading),
+        drop_duplicates_of=files_in(drop_duplicates_of, reading),
         preset=preset,
         settings=settings or {},
         init=None if init is None else locate(init),
@@ -108,6 +110,8 @@ def train(
         resume=resume,
         device=device,
         threads=threads,
+        language=language and language_named(language).name,
+        reading=reading,
     )
     if is_default:
         from keygist.training.default import resolved
@@ -117,7 +121,3 @@ def train(
         request = replace(request, init=BUNDLED / EARLIER_DEFAULT)
     run(request, reporter(progress))
     return load(request.out)
-
-
-def _as_list(files: Files | None) -> list[PathLike]:
-    return [files] if isinstance(files, str | os.PathLike) else list(files or ())

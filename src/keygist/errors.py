@@ -21,5 +21,9 @@ class TrainingError(KeygistError):
     """A training run cannot start or go on."""
 
 
+class MissingExtraError(KeygistError, ImportError):
+    """An optional dependency is not installed."""
+
+
 class KeygistWarning(UserWarning):
     """The work was done, but its result may not be what was meant."""

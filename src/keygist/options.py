@@ -38,21 +38,29 @@ def check_choice(name: str, value: object, choices: Sequence[str]) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Cut:
-    """Which phrases to give: how many of each kind at most, how good, and how unlike."""
+    """Which phrases to give: how many of each kind at most, how good, how unlike, how long."""
 
     top: Top = DEFAULT_TOP
     absent: int = DEFAULT_ABSENT
     min_score: float | None = None
     diversity: float = 0.0
+    min_words: int = 1
+    max_words: int | None = None
 
     def __post_init__(self) -> None:
         if self.top != "auto":
             check_count("top", self.top, alternative="'auto' or ")
         check_count("absent", self.absent)
         check_share("diversity", self.diversity)
+        check_count("min_words", self.min_words, 1)
+        if self.max_words is not None:
+            check_count("max_words", self.max_words, self.min_words)
         score: object = 0 if self.min_score is None else self.min_score
         if isinstance(score, bool) or not isinstance(score, Real) or not isfinite(score):
             raise InputError(f"min_score must be a number, not {score!r}")
+
+    def fits(self, phrase: str) -> bool:
+        return self.min_words <= len(phrase.split()) <= (self.max_words or len(phrase))
 
     @property
     def wants_guesses(self) -> bool:

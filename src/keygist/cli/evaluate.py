@@ -2,10 +2,11 @@ import json
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Argument, Option, echo
+from typer import Argument, Context, Option, echo
 
 import keygist
 from keygist.cli import options
+from keygist.cli.faults import reading_of
 from keygist.errors import InputError
 from keygist.evaluation.evaluate import EVALUATED_ABSENT
 from keygist.evaluation.metrics import CUTOFFS, DEFAULT_PROTOCOL, PROTOCOLS, Evaluation
@@ -13,7 +14,8 @@ from keygist.options import DEFAULT_TOP
 
 
 def evaluate(
-    gold: Annotated[str, Argument(metavar="GOLD", help="JSON Lines with gold keyphrases.")],
+    context: Context,
+    gold: Annotated[str, Argument(metavar="GOLD", help="A file or folder with gold keyphrases.")],
     model: Annotated[str | None, Option(metavar="NAME|DIR", help="The model to score.")] = None,
     predictions: Annotated[
         str | None, Option(metavar="FILE", help="Or saved predictions to score, matched by id.")
@@ -26,6 +28,19 @@ def evaluate(
     absent: options.AbsentOption = EVALUATED_ABSENT,
     min_score: options.MinScore = None,
     diversity: options.Diversity = 0.0,
+    exclude: options.Exclude = None,
+    vocabulary: options.Vocabulary = None,
+    min_words: options.MinWords = 1,
+    max_words: options.MaxWords = None,
+    language: options.Language = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    id_column: options.Column = None,
+    title_column: options.Column = None,
+    abstract_column: options.Column = None,
+    body_column: options.Column = None,
+    keywords_column: options.Column = None,
+    strict: options.Strict = False,
     beam_width: options.BeamWidth = None,
     beam_depth: options.BeamDepth = None,
     one_word: options.OneWord = None,
@@ -37,28 +52,21 @@ def evaluate(
     options.check_format(output_format, ("table", "json"))
     if (model is None) == (predictions is None):
         raise InputError("give either --model NAME or --predictions FILE")
-    search = {
-        "beam_width": beam_width,
-        "beam_depth": beam_depth,
-        "one_word": one_word,
-        "threshold": threshold,
-        "decoding": decoding,
-    }
-    if model is None and set(search.values()) != {None}:
+    search = options.of_method(context)
+    if model is None and search:
         raise InputError("a method's options need a model; predictions are scored whole")
     options.check_threshold(threshold, top, decoding)
-    result = keygist.evaluate(
-        gold,
-        model=None if model is None else options.load_with(model, **search),
-        predictions=predictions,
-        protocol=protocol,
-        top=options.parse_top(top),
-        absent=absent,
-        min_score=min_score,
-        diversity=diversity,
-        progress=not quiet,
-    )
-    echo(json.dumps(asdict(result)) if output_format == "json" else _table(result))
+    with reading_of(context) as reading:
+        result = keygist.evaluate(
+            gold,
+            model=None if model is None else keygist.load(model, **search),
+            predictions=predictions,
+            protocol=protocol,
+            reading=reading,
+            progress=not quiet,
+            **options.of_prediction(context),
+        )
+        echo(json.dumps(asdict(result)) if output_format == "json" else _table(result))
 
 
 def _table(result: Evaluation) -> str:

@@ -9,11 +9,12 @@ from typing import Annotated
 import typer
 
 from keygist.cli.evaluate import evaluate
+from keygist.cli.faults import say
 from keygist.cli.models import models
 from keygist.cli.predict import predict
+from keygist.cli.serve import serve
 from keygist.cli.train import train
 from keygist.errors import KeygistError, KeygistWarning
-from keygist.formats.writers import printable
 from keygist.version import __version__
 
 app = typer.Typer(
@@ -23,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (predict, train, evaluate, models):
+for command in (predict, train, evaluate, models, serve):
     app.command()(command)
 
 
@@ -43,21 +44,20 @@ def _keygist(
     """Give documents their keyphrases: those in the text, and absent ones an author would add."""
 
 
-def _say(level: str, message: object) -> None:
-    typer.echo(f"keygist: {level}: {printable(str(message))}", err=True)
-
-
 def main(arguments: list[str] | None = None) -> None:
     # Unwind on a polite kill as on Ctrl-C, so that no partial file is left.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with warnings.catch_warnings():
-            warnings.simplefilter("always", KeygistWarning)
-            warnings.showwarning = lambda message, *_, **__: _say("warning", message)
+            warnings.simplefilter("default", KeygistWarning)
+            warnings.showwarning = lambda message, *_, **__: say("warning", message)
             app(arguments, prog_name="keygist")
     except (KeygistError, OSError) as error:
-        _say("error", error)
+        say("error", error)
         _drop_unwritable_output()
+        sys.exit(1)
+    except MemoryError:
+        say("error", "out of memory")
         sys.exit(1)
     finally:
         signal.signal(signal.SIGTERM, previous)

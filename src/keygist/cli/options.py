@@ -1,13 +1,13 @@
 """Options that several commands share."""
 
 from collections.abc import Collection
-from typing import Annotated
+from typing import Annotated, cast
 
-from typer import Option
+from typer import Context, Option
 
 from keygist.errors import InputError
-from keygist.models.model import Model
-from keygist.models.registry import load
+from keygist.formats.records import INPUT_FORMATS
+from keygist.models.job import Options
 from keygist.options import Top
 
 TopOption = Annotated[
@@ -24,7 +24,9 @@ Diversity = Annotated[
 BeamWidth = Annotated[
     int | None, Option(metavar="N", help="Hypotheses in CopyRNN's search.  [default: 200]")
 ]
-BeamDepth = Annotated[int | None, Option(metavar="N", help="Most words in a phrase.  [default: 6]")]
+BeamDepth = Annotated[
+    int | None, Option(metavar="N", help="Most steps of that search.  [default: 6]")
+]
 OneWord = Annotated[
     bool | None,
     Option(
@@ -39,6 +41,26 @@ Decoding = Annotated[
     str | None,
     Option(metavar="marginals|viterbi", help="viterbi gives a CRF's best path, and no more."),
 ]
+Exclude = Annotated[
+    str | None, Option(metavar="FILE", help="Phrases to leave out, one on each line.")
+]
+Vocabulary = Annotated[
+    str | None, Option(metavar="FILE", help="Give only these terms: a word list, or SKOS.")
+]
+MinWords = Annotated[int, Option(metavar="N", help="Fewest words in a phrase.")]
+MaxWords = Annotated[int | None, Option(metavar="N", help="Most words in a phrase.")]
+Language = Annotated[
+    str | None, Option(metavar="NAME", help="The texts' language, such as german or de.")
+]
+InputFormat = Annotated[
+    str | None,
+    Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}.  [default: found from the file]"),
+]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="[default: UTF-8, UTF-16 or Windows-1252]")
+]
+Column = Annotated[str | None, Option(metavar="NAME", help="Its column, field or tag.")]
+Strict = Annotated[bool, Option("--strict", help="Stop at the first bad record.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 
 
@@ -60,6 +82,13 @@ def check_format(name: str, choices: Collection[str]) -> None:
         raise InputError(f"unknown format {name!r}; choose from {', '.join(choices)}")
 
 
-def load_with(model: str, **options: object) -> Model:
-    """Load a model with those options that were given."""
-    return load(model, **{name: value for name, value in options.items() if value is not None})
+def of_prediction(context: Context) -> Options:
+    """A command's parameters that have the names of a prediction's options."""
+    given = {name: context.params[name] for name in Options.__annotations__}
+    return cast(Options, given | {"top": parse_top(given["top"])})
+
+
+def of_method(context: Context) -> dict[str, object]:
+    """Those that were given."""
+    names = ("beam_width", "beam_depth", "one_word", "threshold", "decoding")
+    return {name: context.params[name] for name in names if context.params[name] is not None}

@@ -1,33 +1,39 @@
 import sys
-from collections.abc import Iterator
-from itertools import tee
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
+from keygist.batch.files import write_results
+from keygist.batch.run import predict_files
 from keygist.cli import options
+from keygist.cli.faults import reading_of
 from keygist.documents import Document
-from keygist.errors import InputError, OutputError
-from keygist.formats.readers import read_files
-from keygist.formats.streams import STANDARD_INPUT, check_readable
-from keygist.formats.writers import WRITERS, format_for, open_output
+from keygist.errors import InputError
+from keygist.formats.records import Record
+from keygist.formats.streams import STANDARD_INPUT
+from keygist.formats.writers import OUTPUT_FORMATS, format_for
+from keygist.models.job import Job, Options
+from keygist.models.model import Model, run_job
+from keygist.models.registry import load
 from keygist.options import DEFAULT_ABSENT, DEFAULT_TOP
-from keygist.progress import reporter
+from keygist.progress import Progress
 
 
 def predict(
+    context: Context,
     files: Annotated[
         list[str] | None,
         Argument(
             metavar="[FILE... | -]",
-            help="Text files or JSON Lines, also .gz and .xz; - is standard input.",
+            help="Exports, PDFs, texts or folders of them; - is standard input.",
         ),
     ] = None,
     text: Annotated[str | None, Option(help="An abstract, in place of files.")] = None,
     title: Annotated[str | None, Option(help="The title that goes with --text.")] = None,
     model: Annotated[
-        str, Option(metavar="NAME|DIR", help="A bundled model or a folder.")
+        str, Option(metavar="NAME|DIR", help="A bundled model, a folder or a Hub id.")
     ] = "default",
     top: options.TopOption = str(DEFAULT_TOP),
     absent: options.AbsentOption = DEFAULT_ABSENT,
@@ -35,12 +41,34 @@ def predict(
     diversity: options.Diversity = 0.0,
     output_format: Annotated[
         str | None,
-        Option("--format", metavar="table|jsonl", help="[default: table, or jsonl for -o X.jsonl]"),
+        Option(
+            "--format",
+            metavar="NAME",
+            help=f"{', '.join(OUTPUT_FORMATS)}.  [default: by the name of OUT]",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="OUT", help="Write here, once all has succeeded."),
+        Option("--output", "-o", metavar="OUT", help="Replaced once all is written."),
     ] = None,
+    exclude: options.Exclude = None,
+    vocabulary: options.Vocabulary = None,
+    min_words: options.MinWords = 1,
+    max_words: options.MaxWords = None,
+    language: options.Language = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    id_column: options.Column = None,
+    title_column: options.Column = None,
+    abstract_column: options.Column = None,
+    body_column: options.Column = None,
+    keywords_column: options.Column = None,
+    strict: options.Strict = False,
+    workers: Annotated[int, Option(metavar="N", help="Processes that predict.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Predict on this Dask scheduler's workers.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from OUT.resume.")] = False,
     beam_width: options.BeamWidth = None,
     beam_depth: options.BeamDepth = None,
     one_word: options.OneWord = None,
@@ -49,50 +77,45 @@ def predict(
     quiet: options.Quiet = False,
 ) -> None:
     """Give documents their keyphrases."""
-    output_format = output_format or format_for(output)
-    options.check_format(output_format, WRITERS)
     options.check_threshold(threshold, top, decoding)
-    documents, to_predict = tee(_documents(files or [], text, title, output))
-    loaded = options.load_with(
-        model,
-        beam_width=beam_width,
-        beam_depth=beam_depth,
-        one_word=one_word,
-        threshold=threshold,
-        decoding=decoding,
-    )
-    results = loaded.predict_many(
-        to_predict,
-        top=options.parse_top(top),
-        absent=absent,
-        min_score=min_score,
-        diversity=diversity,
-    )
-    with open_output(output) as stream:
-        # Results that scroll by in a terminal show the progress themselves.
-        progress = reporter(not quiet and not stream.isatty())
-        for phrases, document in zip(progress.track(results, "documents"), documents, strict=True):
-            stream.write(WRITERS[output_format](document, phrases))
-            if stream is sys.stdout:
-                stream.flush()
-
-
-def _documents(
-    files: list[str], text: str | None, title: str | None, output: Path | None
-) -> Iterator[Document]:
-    if text is not None or title is not None:
-        if files:
-            raise InputError("give either files or --text and --title, not both")
-        return iter([Document(id="0", title=title or "", abstract=text or "")])
-    if not files and sys.stdin.isatty():
+    is_typed = text is not None or title is not None
+    if is_typed and files:
+        raise InputError("give either files or --text and --title, not both")
+    if not is_typed and not files and sys.stdin.isatty():
         raise InputError("nothing to read: give files, --text, or text on standard input")
-    for file in files:
-        check_readable(file)
-        if (
-            file != STANDARD_INPUT
-            and output is not None
-            and output.is_file()
-            and output.samefile(file)
-        ):
-            raise OutputError(f"{output}: is also an input, which the results would replace")
-    return read_files(files or [STANDARD_INPUT])
+    loaded = load(model, **options.of_method(context))
+    asked = options.of_prediction(context)
+    if is_typed:
+        document = Document(id="0", title=title or "", abstract=text or "")
+        _predict_one(document, loaded, asked, output, output_format)
+        return
+    with reading_of(context) as reading:
+        predict_files(
+            files or [STANDARD_INPUT],
+            output,
+            model=loaded,
+            format=output_format,
+            reading=reading,
+            workers=workers,
+            scheduler=scheduler,
+            resume=resume,
+            progress=not quiet,
+            **asked,
+        )
+
+
+def _predict_one(
+    document: Document, model: Model, asked: Options, output: Path | None, output_format: str | None
+) -> None:
+    fields = {"title": document.title, "abstract": document.abstract}
+    used = {name: name for name in fields}
+    job = Job(model, **asked)
+    write_results(
+        [Record(document=document, fields=list(fields.items()), used=used)],
+        job,
+        partial(run_job, job, workers=1),
+        output=None if str(output) == "-" else output,
+        output_format=output_format or format_for(output),
+        resume=False,
+        progress=Progress(),
+    )

@@ -1,21 +1,24 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from keygist import api
 from keygist.cli import options
+from keygist.cli.faults import reading_of
 from keygist.errors import InputError
 
 
 def train(
+    context: Context,
     method: Annotated[
         str, Argument(metavar="METHOD", help="One of those that `keygist models` lists.")
     ],
     files: Annotated[
         list[str],
         Argument(
-            metavar="FILE...", help="JSON Lines, with gold keyphrases for a supervised method."
+            metavar="FILE...",
+            help="Files or folders, with gold keyphrases for a supervised method.",
         ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
@@ -54,25 +57,37 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Go on from DIR.checkpoint.")] = False,
     device: Annotated[str, Option(metavar="auto|cpu|cuda", help="Where to train.")] = "auto",
     threads: Annotated[int | None, Option(metavar="N", help="CPU threads.  [default: all]")] = None,
+    language: options.Language = None,
+    input_format: options.InputFormat = None,
+    encoding: options.Encoding = None,
+    id_column: options.Column = None,
+    title_column: options.Column = None,
+    abstract_column: options.Column = None,
+    body_column: options.Column = None,
+    keywords_column: options.Column = None,
+    strict: options.Strict = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Train or fine-tune a model on your own documents."""
-    api.train(
-        method,
-        files,
-        out=out,
-        valid=valid or (),
-        drop_duplicates_of=drop_duplicates_of or (),
-        init=init,
-        preset=preset,
-        settings=dict(map(_name_and_value, settings or ())),
-        seed=seed,
-        max_minutes=max_minutes,
-        resume=resume,
-        device=device,
-        threads=threads,
-        progress=not quiet,
-    )
+    with reading_of(context) as reading:
+        api.train(
+            method,
+            files,
+            out=out,
+            valid=valid or (),
+            drop_duplicates_of=drop_duplicates_of or (),
+            init=init,
+            preset=preset,
+            settings=dict(map(_name_and_value, settings or ())),
+            seed=seed,
+            max_minutes=max_minutes,
+            resume=resume,
+            device=device,
+            threads=threads,
+            language=language,
+            reading=reading,
+            progress=not quiet,
+        )
 
 
 def _name_and_value(text: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A model folder: `model.json` beside the method's own files. Opening one runs no code."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -29,6 +30,15 @@ class Manifest:
     training: dict[str, Any] = field(default_factory=dict)  # data, seed and length of the run
     validation: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # name: SHA-256
+
+    @property
+    def language(self) -> str:
+        return str(self.training.get("language", "english"))
+
+    @property
+    def digest(self) -> str:
+        """Tells models apart."""
+        return hashlib.sha256(json.dumps(asdict(self)).encode()).hexdigest()
 
 
 def damaged(path: Path, cause: object) -> ModelError:

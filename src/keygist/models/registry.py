@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from functools import partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from keygist.errors import InputError, KeygistWarning, ModelError
 from keygist.formats.streams import PathLike
 from keygist.models.folder import MANIFEST, Manifest, damaged, read_manifest, verify_files
+from keygist.models.hub import download, is_hub_id
 from keygist.models.model import Model
 from keygist.version import __version__
 
@@ -77,7 +78,7 @@ def training_command(method: str) -> str:
 
 
 def locate(model: PathLike) -> Path:
-    """The folder of a bundled model's name, or the folder given."""
+    """The folder of a bundled model's name or of a Hub id, or the folder given."""
     if not isinstance(model, str | os.PathLike):
         raise InputError(f"a model is a name or a folder, not {model!r}")
     # A name that is newer than a user's folder of that name must not hide it.
@@ -94,6 +95,8 @@ def locate(model: PathLike) -> Path:
             )
             warnings.warn(message, KeygistWarning, stacklevel=3)
         return BUNDLED / method_name(str(model))
+    if isinstance(model, str) and is_hub_id(model):
+        return download(model)
     if not os.path.isdir(model):  # noqa: PTH112 - Path("") would be this folder
         raise ModelError(
             f"unknown model {os.fspath(model)!r}: not a folder, nor one of {', '.join(NAMES)}"
@@ -102,7 +105,7 @@ def locate(model: PathLike) -> Path:
 
 
 def load(model: PathLike = "default", **options: object) -> Model:
-    """Open a bundled model by name, or a model folder.
+    """Open a bundled model by name, a model folder, or `owner/name` on the Hugging Face Hub.
 
     Gist, MLM-CRF, EK-CRF, KEA, Maui and CeKE take the option `threshold`, the score that
     `top="auto"` asks for. The two CRFs take `decoding`: `marginals`, or `viterbi` for the phrases
@@ -136,4 +139,24 @@ def open_model(folder: Path, manifest: Manifest, **options: object) -> Model:
         raise damaged(folder, f"it lacks {error}") from error
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise damaged(folder, " ".join(str(error).split())) from error
-    return Model(method, folder, manifest, partial(load, folder.resolve(), **options))
+    place = folder.name if folder.parent == BUNDLED else folder.resolve()
+    return Model(
+        method, folder, manifest, options, partial(_reopen, place, manifest.digest, **options)
+    )
+
+
+@lru_cache(maxsize=4)
+def _reopen(place: str | Path, digest: str, **options: object) -> Model:
+    """Once in a process, however many tasks bring the model. `digest` tells a newer one apart."""
+    return load(BUNDLED / place, **options)
+
+
+def as_model(model: Model | PathLike) -> Model:
+    """A bundled model stays loaded. A folder does not, since training may replace it."""
+    if isinstance(model, Model):
+        return model
+    folder = locate(model)
+    return _load_bundled(folder) if folder.parent == BUNDLED else load(folder)
+
+
+_load_bundled = cache(load)

@@ -6,7 +6,6 @@ from random import Random
 
 from keygist.documents import Document
 from keygist.text.analysis import Analysis
-from keygist.text.tokens import tokenize
 
 
 def augmented(
@@ -41,7 +40,7 @@ def _excerpt(document: Document, random: Random) -> Document:
         Document(abstract=" ".join(sentences[start : start + 2])),
         Document(abstract=" ".join(sentences[start + 1 : start + 2])),
     ]
-    excerpt = random.choice(choices)
+    excerpt = replace(random.choice(choices), language=document.language)
     part = Analysis(excerpt)
     gold = document.keyphrases or ()
     kept = tuple(phrase for phrase in gold if _holds(part, phrase) or not _holds(whole, phrase))
@@ -50,5 +49,5 @@ def _excerpt(document: Document, random: Random) -> Document:
 
 
 def _holds(analysis: Analysis, phrase: str) -> bool:
-    stems = [token.stem for token in tokenize(phrase)]
+    stems = [token.stem for token in analysis.language.tokenize(phrase)]
     return bool(stems) and any(analysis.find(stems))

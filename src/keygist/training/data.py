@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from keygist.documents import Document
 from keygist.formats.readers import read_documents
 from keygist.formats.streams import PathLike
+from keygist.training.plan import Request
 
 _HELD_OUT = range(1, 10_000, 10)  # positions; the first record is left for training
 _SHINGLE_WORDS = 6
@@ -55,17 +57,10 @@ class Records:
     Records that are not `labelled` need no keyphrases, and none of them is held out.
     """
 
-    def __init__(
-        self,
-        files: Sequence[PathLike],
-        valid: Sequence[PathLike],
-        tests: Sequence[PathLike],
-        *,
-        labelled: bool = True,
-    ) -> None:
-        self._files, self._valid_files, self._labelled = files, valid, labelled
-        self._holds_out = labelled and not valid
-        self._duplicates = DuplicateFinder(d for path in tests for d in read_documents(path))
+    def __init__(self, request: Request, language: str, *, labelled: bool = True) -> None:
+        self._request, self._language, self._labelled = request, language, labelled
+        self._holds_out = labelled and not request.valid
+        self._duplicates = DuplicateFinder(self._read(request.drop_duplicates_of, gold=False))
         self.dropped = 0  # duplicates met in the latest pass
 
     def train(self) -> Iterator[Document]:
@@ -75,14 +70,17 @@ class Records:
 
     def valid(self) -> list[Document]:
         if not self._holds_out:
-            return [d for path in self._valid_files for d in read_documents(path, gold=True)]
+            return list(self._read(self._request.valid, gold=True))
         return list(islice(self._kept(), _HELD_OUT.start, _HELD_OUT.stop, _HELD_OUT.step))
+
+    def _read(self, files: Sequence[PathLike], *, gold: bool) -> Iterator[Document]:
+        for document in read_documents(files, gold=gold, reading=self._request.reading):
+            yield replace(document, language=self._language)
 
     def _kept(self) -> Iterator[Document]:
         self.dropped = 0
-        for path in self._files:
-            for document in read_documents(path, gold=self._labelled):
-                if self._duplicates.is_duplicate(document):
-                    self.dropped += 1
-                else:
-                    yield document
+        for document in self._read(self._request.files, gold=self._labelled):
+            if self._duplicates.is_duplicate(document):
+                self.dropped += 1
+            else:
+                yield document

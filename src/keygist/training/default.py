@@ -1,7 +1,7 @@
 """What `train default` stands for."""
 
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from keygist.errors import InputError, ModelError
@@ -24,7 +24,8 @@ def resolved(request: Request, progress: Progress) -> Request:
     wants_new = request.preset == "cpu" or not request.settings.keys().isdisjoint(
         SCHEME.architecture
     )
-    if request.init is not None or wants_new or _has_enough(request):
+    is_foreign = request.language not in (None, "english")
+    if request.init is not None or wants_new or is_foreign or _has_enough(request):
         return request
     progress.note("adapting the bundled model; `train gist` would start from nothing")
     return replace(request, init=BUNDLED / DEFAULT)
@@ -65,5 +66,5 @@ def _resumed_method(out: Path) -> str | None:
 
 def _has_enough(request: Request) -> bool:
     files = [path for path in request.files if Path(path).is_file()]  # the plan refuses the others
-    records = chain.from_iterable(map(read_documents, files))
+    records = read_documents(files, reading=request.reading)
     return any(True for _ in islice(records, ENOUGH_RECORDS - 1, None))

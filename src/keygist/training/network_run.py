@@ -16,6 +16,7 @@ from keygist.formats.atomic import replacing_file
 from keygist.formats.streams import display_name
 from keygist.models.folder import read_manifest
 from keygist.progress import Progress
+from keygist.text.languages import Language, language_named
 from keygist.training.checkpoint import LOG, Checkpoint
 from keygist.training.data import Records
 from keygist.training.plan import Request, check_same_plan, differences, is_finished
@@ -31,6 +32,7 @@ class Run:
 
     settings: dict[str, Any]
     init: Path | None
+    language: Language
     seed: int
     device: torch.device
     deadline: float
@@ -95,7 +97,7 @@ def train_network(
         return
     module = task_module(request.method)
     task: NetworkTask = module.Task(request.method, plan["settings"], request.init)
-    records = Records(request.files, request.valid, request.drop_duplicates_of)
+    records = Records(request, plan["language"])
     if request.resume and checkpoint.run_file.exists():
         saved = checkpoint.load_run()
         with checkpoint.reading():
@@ -108,6 +110,7 @@ def train_network(
     run = Run(
         settings=plan["settings"],
         init=request.init,
+        language=language_named(plan["language"]),
         seed=request.seed,
         device=device,
         deadline=deadline,

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from keygist.errors import InputError, TrainingError
+from keygist.formats.readers.paired import targets_of
+from keygist.formats.records import Reading
 from keygist.formats.streams import STANDARD_INPUT, PathLike, check_readable, display_name, sha256
 from keygist.models.folder import (
     MANIFEST,
@@ -35,6 +37,8 @@ class Request:
     resume: bool
     device: str
     threads: int | None
+    language: str | None
+    reading: Reading
 
 
 def _describe(paths: Sequence[PathLike]) -> list[dict[str, str]]:
@@ -42,11 +46,13 @@ def _describe(paths: Sequence[PathLike]) -> list[dict[str, str]]:
         check_readable(path)
         if str(path) == STANDARD_INPUT or not Path(path).is_file():
             raise InputError(f"{display_name(path)}: training needs a file that it can read twice")
+    paths = [file for path in paths for file in (path, targets_of(path)) if file]
     return [{"name": Path(path).name, "sha256": sha256(path)} for path in paths]
 
 
 def make_plan(request: Request) -> dict[str, Any]:
     """All that decides the result. A starting model goes by its name, as a run may replace it."""
+    language = request.language or "english"
     if request.init is not None:
         if fits_in_one_go(request.method):
             raise InputError(f"{request.method} cannot be fine-tuned; train it with no init")
@@ -54,11 +60,19 @@ def make_plan(request: Request) -> dict[str, Any]:
         verify_files(request.init, manifest)
         if manifest.method != request.method:
             raise InputError(f"{request.init}: holds {manifest.method}, not {request.method}")
+        if request.language not in (None, manifest.language):
+            raise InputError(
+                f"{request.init}: learnt {manifest.language.title()}, and cannot be fine-tuned "
+                f"in {language.title()}; train with no init"
+            )
+        language = manifest.language
     resolve_settings = task_module(request.method).resolve_settings
     return {
         "method": request.method,
         "settings": resolve_settings(request.preset, request.settings, request.init),
         "seed": request.seed,
+        "language": language,
+        "reading": request.reading.choices,
         "init": request.init and request.init.resolve().name,
         "data": _describe(request.files),
         "validation_data": _describe(request.valid),
@@ -73,9 +87,10 @@ def differences(saved: Mapping[str, Any], plan: Mapping[str, Any]) -> list[str]:
         for name, value in saved["settings"].items()
         if plan["settings"].get(name, value) != value and name != "checkpoint_seconds"
     ]
+    saved = {"language": "english", "reading": {}, **saved}
     found += [
         f"{name} was {saved.get(name)}"
-        for name in ("method", "seed", "init")
+        for name in ("method", "seed", "init", "language", "reading")
         if saved.get(name) != plan[name]
     ]
     for name in ("data", "validation_data", "test_data"):

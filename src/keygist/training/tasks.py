@@ -4,10 +4,10 @@ Each has `resolve_settings`. A network's has a `Task`; any other has `fit`.
 """
 
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 from keygist.errors import TrainingError
+from keygist.extras import missing_extra
 
 _NETWORK = {"torch": "torch", "onnx": "onnx"}  # module: package
 _TASKS = {
@@ -36,9 +36,5 @@ def fits_in_one_go(method: str) -> bool:
 
 
 def check_installed(method: str) -> None:
-    needed = _TASKS[method][1]
-    if missing := [package for module, package in needed.items() if find_spec(module) is None]:
-        raise TrainingError(
-            f"training needs {' and '.join(missing)}: "
-            "run pip install '.[train]' in keygist's source folder"
-        )
+    if advice := missing_extra("train", "training", _TASKS[method][1]):
+        raise TrainingError(advice)

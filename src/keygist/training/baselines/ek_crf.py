@@ -49,7 +49,7 @@ def fit(
     max_words = settings["max_phrase_words"]
     for analysis in map(Analysis, records):
         occurring.add(distinct_stems(analysis))
-        phrases = gold_stems(analysis.document.keyphrases, max_words)
+        phrases = gold_stems(analysis.document, max_words)
         gold.add(stem_keys({stem for stems in phrases for stem in stems}))
         if len(sample) < settings["classifier_records"]:
             sample.append(analysis)

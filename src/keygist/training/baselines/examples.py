@@ -25,7 +25,7 @@ class SampleSettings:
 
 
 def gold_keys(document: Document, max_words: int) -> Keys:
-    return phrase_keys(gold_stems(document.keyphrases, max_words))
+    return phrase_keys(gold_stems(document, max_words))
 
 
 def gold_among(ngrams: Ngrams) -> Mask:

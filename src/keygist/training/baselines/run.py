@@ -21,9 +21,7 @@ def fit_baseline(
         progress.note(f"{request.out}: this run is already finished")
         return
     module = task_module(request.method)
-    records = Records(
-        request.files, request.valid, request.drop_duplicates_of, labelled=module.LABELLED
-    )
+    records = Records(request, plan["language"], labelled=module.LABELLED)
     valid = records.valid()  # first, so that a fault in it shows at once
     facts: dict[str, Any] = {"records": 0, "ended_by": "last record"}
 

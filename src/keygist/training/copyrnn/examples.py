@@ -60,9 +60,9 @@ class Examples:
         )
 
 
-def target_phrases(keyphrases: Iterable[str], settings: DataSettings) -> list[tuple[str, ...]]:
+def target_phrases(document: Document, settings: DataSettings) -> list[tuple[str, ...]]:
     """The gold phrases that the decoder is to learn."""
-    phrases = gold_tokens(keyphrases, settings.max_phrase_words)
+    phrases = gold_tokens(document, settings.max_phrase_words)
     distinct = dict.fromkeys(tuple(network_words(tokens)) for tokens in phrases)
     return list(distinct)[: settings.max_phrases]
 
@@ -82,7 +82,7 @@ class ExampleReader:
         steps = self.settings.max_phrase_words + 1
         for document in documents:
             analysis = Analysis(document)
-            targets = target_phrases(document.keyphrases or (), self.settings)
+            targets = target_phrases(document, self.settings)
             if not targets or not analysis.tokens:
                 self.unusable += 1
                 continue

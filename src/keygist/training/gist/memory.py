@@ -6,6 +6,7 @@ from keygist.methods.gist.bag import stems_of
 from keygist.methods.gist.neighbours import TERMS, Neighbours, terms_of
 from keygist.methods.gist.parts import Memory, Vocabulary
 from keygist.progress import Progress
+from keygist.text.languages import Language
 from keygist.text.ngrams import Ints
 from keygist.training.gist.bank import EMPTY_BANK, grown
 from keygist.training.gist.census import Census, distinct
@@ -22,6 +23,7 @@ def remembered(
     stored: StoredRecords,
     numbers: Ints,
     settings: DataSettings,
+    language: Language,
     progress: Progress,
 ) -> Memory:
     """`start` and these records. The span network's words stay as they are."""
@@ -40,7 +42,7 @@ def remembered(
         )
     del census
     bank = start.bank if start else EMPTY_BANK
-    bank = grown(bank, stored.written_gold(numbers), phrases, vocabulary.names)
+    bank = grown(bank, stored.written_gold(numbers), phrases, vocabulary.names, language)
 
     terms, golds = np.zeros((len(numbers), TERMS), np.uint16), []
     for row, (passage, gold) in zip(

@@ -67,7 +67,7 @@ def store(documents: Iterable[Document]) -> tuple[StoredRecords, dict[str, int]]
     counts = {"records": 0, "unusable": 0, "shortened": 0}
     for document in documents:
         analysis = Analysis(document)
-        written = list(gold_texts(document.keyphrases or (), MAX_WORDS).items())[:_MAX_PHRASES]
+        written = list(gold_texts(document, MAX_WORDS).items())[:_MAX_PHRASES]
         _, passage = next(passages(analysis))
         if not written or not len(passage.spans):
             counts["unusable"] += 1

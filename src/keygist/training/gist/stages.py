@@ -71,12 +71,16 @@ class Stages:
     def _valid_records(self) -> Iterator[Record]:
         return self._valid.each(np.arange(len(self._valid)))
 
+    def _remembered(self, start: Memory | None, numbers: Ints) -> Memory:
+        run = self._run
+        return remembered(start, self._train, numbers, self._data, run.language, run.progress)
+
     @cached_property
     def memory(self) -> Memory:
         run, folder = self._run, self._folder / "memory"
         if not folder.exists():
             start = Memory.load(run.init) if run.init else None
-            memory = remembered(start, self._train, self._for_finders, self._data, run.progress)
+            memory = self._remembered(start, self._for_finders)
             with replacing_folder(folder) as temporary:
                 memory.save(temporary)
         with run.checkpoint.reading():
@@ -144,5 +148,4 @@ class Stages:
         rows = ranker_rows(records, Reader(folder), run.seed)
         start = Rankers.load(run.init) if run.init else None
         fit_rankers(*rows, run.seed, start).save(folder)
-        whole = remembered(self.memory, self._train, self._for_rankers, self._data, run.progress)
-        whole.save(folder)
+        self._remembered(self.memory, self._for_rankers).save(folder)
