@@ -126,18 +126,18 @@ def test_an_outputs_name_picks_its_format_and_compression(run, tmp_path, name, c
         ("a.jsonl", b"\n \n", "a.jsonl: is empty"),
         ("a.jsonl", b'{"title": "ok"}\n\n{"title": "cut', "a.jsonl:3: broken JSON"),
         ("a.jsonl", b'{"title": "ok"}\n' + b"[" * 10**5, "a.jsonl:2: broken JSON: nested"),
-        ("a.json", b'[\n{"title": "ok"}\n]', "JSON Lines has one whole object a line"),
+        ("a.json", b'[\n{"title": "ok"},\n{"ti', "a.json:3: broken JSON"),
         ("a.jsonl", b'"text"', "a.jsonl:1: each line must be one JSON object, not a string"),
         ("a.jsonl", b'{"title": ["a"]}', "a.jsonl:1: field 'title' must be a string, not a list"),
         ("a.jsonl", b'{"text": 3}', "field 'text' must be a string, not a number"),
         ("a.jsonl", b'{"id": {}, "text": "a"}', "field 'id' must be a string or a whole number"),
-        ("a.jsonl", b'{"Summary": "a"}', "(found 'Summary')"),
-        ("a.txt", b"fine\ncaf\xe9", "a.txt:2: not valid UTF-8"),
+        ("a.jsonl", b'{"Notes": "a"}', "(found 'Notes')"),
+        ("a.txt", "fine\nпривет".encode("cp1251"), "a.txt:2: neither UTF-8 nor"),
         ("a.txt", b"\x00\x01", "a.txt:1: binary data"),
         ("a.jsonl.gz", gzip.compress(b'{"title": "ok"}\n' * 9)[:-9], "damaged compressed file"),
         ("a.jsonl.xz", lzma.compress(b"text")[:20] + b"junk" * 9, "damaged compressed file"),
         ("a.txt", b"{'title': 'ok'}", "a.txt:1: broken JSON"),
-        ("a.csv", b"title,abstract", "cannot read .csv files"),
+        ("a.csv", b"name,year\na,2001", "(found 'name', 'year')"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -147,7 +147,7 @@ def test_bad_input_is_one_line_and_spares_the_output(fails, tmp_path, name, cont
     output = tmp_path / "out" / "results.jsonl"
     output.parent.mkdir()
     output.write_text("earlier results")
-    assert message in fails("predict", PAPERS, tmp_path / name, "-o", output, "--beam-width", 1)
+    assert message in fails("predict", PAPERS, tmp_path / name, "-o", output, "--strict")
     assert [path.read_text() for path in output.parent.iterdir()] == ["earlier results"]
 
 
@@ -161,8 +161,14 @@ def test_bad_input_is_one_line_and_spares_the_output(fails, tmp_path, name, cont
         (["--text", "a", "-o", "no/such/folder/out"], "out: cannot write"),
         (["--text", "a", "-o", "."], "is a folder"),
         (["--text", "a", PAPERS], "not both"),
-        (["--text", "a", "-o", "a.csv"], "cannot write .csv files"),
-        ([PAPERS.parent], "is a folder"),
+        (["--text", "a", "-o", "a.pdf"], "cannot write .pdf files"),
+        ([PAPERS, "--input-format", "doc"], "unknown input format 'doc'"),
+        ([PAPERS, "--encoding", "klingon"], "unknown encoding 'klingon'"),
+        ([PAPERS, "--language", "klingon"], "unknown language 'klingon'"),
+        ([PAPERS, "--min-words", 3, "--max-words", 2], "max_words must be"),
+        ([PAPERS, "--exclude", "no-such.txt"], "no-such.txt: no such file"),
+        ([PAPERS, "--workers", 0], "workers must be"),
+        ([PAPERS, "--resume"], "give -o OUT"),
         ([], "standard input: is empty"),
     ],
 )

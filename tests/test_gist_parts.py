@@ -153,7 +153,9 @@ def test_candidates_are_absent_and_have_the_keys_of_their_words(reader):
     for found in (finder.likely, finder.unlikely()):
         known = [wording.of_known(reader.memory.bank.written(n), 0) for n in found.numbers]
         candidates = known + [wording.of_composed(tokens, 0) for tokens in found.composed]
-        assert [phrase_key(ENGLISH.stems(candidate.words)) for candidate in candidates] == found.keys.tolist()
+        assert [
+            phrase_key(ENGLISH.stems(candidate.words)) for candidate in candidates
+        ] == found.keys.tolist()
         assert np.isfinite(found.features).all()
         keys += found.keys.tolist()
     assert len(found.composed) > 50

@@ -20,8 +20,8 @@ from torch import Tensor, nn
 
 from keygist import Document
 from keygist.text.analysis import Analysis
-from keygist.text.tagging import FEATURE_ROWS, N_PLACES, WEIGHTS, Tagger, places, spelling_rows
 from keygist.text.languages import ENGLISH
+from keygist.text.tagging import FEATURE_ROWS, N_PLACES, WEIGHTS, Tagger, places, spelling_rows
 from keygist.text.tokens import Kind
 
 WORDS, WIDTH, HIDDEN = 20_000, 40, 96
@@ -66,7 +66,10 @@ def train(paths: list[Path]) -> None:
         texts += [token.text for token in analysis.tokens]
         where.append(places(analysis))
         wanted += tags
-    words = [word for word, _ in Counter(ENGLISH.token_of(text).word for text in texts).most_common(WORDS)]
+    words = [
+        word
+        for word, _ in Counter(ENGLISH.token_of(text).word for text in texts).most_common(WORDS)
+    ]
     word_rows = {word: FEATURE_ROWS + index for index, word in enumerate(words)}
     tags, no_row = sorted(set(wanted)), FEATURE_ROWS + len(words)
 

@@ -107,7 +107,7 @@ def _write_shard(shard: Shard, job: Job, first_id: int, is_done: bool) -> Report
 
 def _outputs(files: Sequence[PathLike], folder: Path, output_format: str) -> list[Path]:
     """Named as the inputs are, below the folder that holds them all."""
-    if STANDARD_INPUT in map(os.fspath, files):
+    if STANDARD_INPUT in map(str, files):
         raise InputError("workers cannot read standard input; give files, or a file for -o")
     paths = [Path(file).absolute() for file in files]
     root, outputs = os.path.commonpath([path.parent for path in paths]), {}

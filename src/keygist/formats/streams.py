@@ -90,7 +90,7 @@ def open_binary(path: PathLike) -> Iterator[io.BufferedReader]:
         given = _Counted(
             stack.enter_context(Path(path).open("rb")) if is_file else sys.stdin.buffer
         )
-        binary = io.BufferedReader(given, _BUFFER)
+        binary: Any = io.BufferedReader(given, _BUFFER)
         for signature, opener in _COMPRESSIONS.values():
             if binary.peek(6).startswith(signature):
                 binary = io.BufferedReader(

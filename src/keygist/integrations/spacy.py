@@ -39,7 +39,7 @@ class KeygistComponent:
         document = Document(abstract=doc.text)
         (phrases,) = results_of([(document, self._job.answer(document))])
         places = [(phrase, span) for phrase in phrases for span in phrase.spans]
-        spans = [
+        spans: list[Any] = [
             doc.char_span(span.start, span.end, phrase.text, alignment_mode="expand")
             for phrase, span in places
         ]

@@ -2,8 +2,7 @@
 
 import shutil
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -11,7 +10,7 @@ from typing import Any, Protocol
 import torch
 
 from keygist.documents import Document
-from keygist.errors import InputError, KeygistWarning, TrainingError
+from keygist.errors import KeygistWarning, TrainingError
 from keygist.formats.atomic import replacing_file
 from keygist.formats.streams import display_name
 from keygist.models.folder import read_manifest
@@ -19,10 +18,12 @@ from keygist.progress import Progress
 from keygist.text.languages import Language, language_named
 from keygist.training.checkpoint import LOG, Checkpoint
 from keygist.training.data import Records
+from keygist.training.devices import device_named, torch_set_up
 from keygist.training.plan import Request, check_same_plan, differences, is_finished
 from keygist.training.saving import saving_model
 from keygist.training.settings import LoopSettings, override
 from keygist.training.tasks import task_module
+from keygist.training.team import Team
 from keygist.training.trainer import Batched, Trainer
 
 
@@ -38,6 +39,7 @@ class Run:
     deadline: float
     checkpoint: Checkpoint
     progress: Progress
+    team: Team
 
     def trainer(
         self,
@@ -57,6 +59,7 @@ class Run:
             device=self.device,
             checkpoint=checkpoint,
             progress=self.progress,
+            team=self.team,
         )
         if checkpoint.state_file.exists():
             trainer.restore()
@@ -89,9 +92,10 @@ class NetworkTask(Protocol):
 
 
 def train_network(
-    request: Request, plan: dict[str, Any], deadline: float, progress: Progress
+    request: Request, plan: dict[str, Any], deadline: float, progress: Progress, team: Team | None
 ) -> None:
-    device, checkpoint = _device(request.device), Checkpoint(request.out)
+    team = team or Team()
+    device, checkpoint = device_named(request.device), Checkpoint(request.out)
     if request.resume and not checkpoint.run_file.exists() and is_finished(request.out, plan):
         progress.note(f"{request.out}: this run is already finished")
         return
@@ -116,8 +120,9 @@ def train_network(
         deadline=deadline,
         checkpoint=checkpoint,
         progress=progress,
+        team=team,
     )
-    with _torch_set_up(request.threads, request.seed):
+    with torch_set_up(request.threads, request.seed):
         train, valid = task.examples(corpus, run)
         torch.manual_seed(request.seed)  # again, as a resumed run has drawn less by now
         network = task.build_network(corpus)
@@ -149,32 +154,6 @@ def train_network(
     else:
         checkpoint.exported_file.touch()
         progress.note("stopped at the time limit; the same command with --resume goes on")
-
-
-def _device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    kind, _, index = name.partition(":")
-    if name != "cpu" and not (kind == "cuda" and (index or "0").isdecimal()):
-        raise InputError(f"unknown device {name!r}; choose from auto, cpu, cuda and cuda:N")
-    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
-        raise TrainingError(f"device {name}: PyTorch finds no such GPU; use the device cpu")
-    return torch.device(name)
-
-
-@contextmanager
-def _torch_set_up(threads: int | None, seed: int) -> Iterator[None]:
-    previous = torch.get_num_threads()
-    torch.set_num_threads(threads or previous)
-    torch.set_flush_denormal(True)  # fading gradients would slow the CPU many times over
-    torch.manual_seed(seed)
-    try:
-        yield
-    except torch.OutOfMemoryError as error:
-        raise TrainingError("the GPU is out of memory; lower batch_size or use the CPU") from error
-    finally:
-        torch.set_num_threads(previous)
-        torch.set_flush_denormal(False)
 
 
 def _prepare(

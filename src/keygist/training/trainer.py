@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from math import ceil, inf, isfinite
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -16,6 +16,7 @@ from keygist.progress import Progress
 from keygist.training.checkpoint import Checkpoint
 from keygist.training.optimizers import build_optimizers, rate_factor
 from keygist.training.settings import LoopSettings
+from keygist.training.team import Team
 
 _LEAST_STEPS_BETWEEN_VALIDATIONS = 10
 
@@ -45,6 +46,17 @@ class Position:
     log: list[dict[str, float]] = field(default_factory=list)
 
 
+class Lesson(NamedTuple):
+    """All that another process needs to take the leader's steps with it."""
+
+    network: nn.Module
+    train: Batched
+    settings: LoopSettings
+    seed: int
+    tensors: dict[str, Tensor]
+    position: dict[str, Any]
+
+
 class Trainer:
     """Trains `network`. The moving average of its weights is what is validated and kept."""
 
@@ -59,6 +71,7 @@ class Trainer:
         device: torch.device,
         checkpoint: Checkpoint,
         progress: Progress,
+        team: Team,
     ) -> None:
         self.network = network.to(device)
         # Moving a copy, even to where it is, packs a GRU's weights again, as cuDNN wants them.
@@ -66,7 +79,7 @@ class Trainer:
         self.best = deepcopy(self.average).to(device)
         self.train, self.valid = train, valid
         self.settings, self.seed, self.device = settings, seed, device
-        self.checkpoint, self.progress = checkpoint, progress
+        self.checkpoint, self.progress, self.team = checkpoint, progress, team
         self.optimizers = build_optimizers(self.network, settings)
         self.position = Position()
         self._epoch, self._batches = 0, self._epoch_batches(0)
@@ -92,10 +105,14 @@ class Trainer:
         if not position.log:
             self._validate()  # so that a run that only does harm gives back what it started from
             self.save()
+        if self.team.size > 1:
+            self.team.announced(self._lesson())
+        joint = self.team.joint(self.network)
         with self.progress.bar("training steps", self.total_steps) as update:
             while not self.ending:
                 started = time.monotonic()
-                self._step()
+                self.team.announced(True)
+                self._step(joint)
                 if position.step % self.validate_every == 0 or position.step == self.total_steps:
                     self._validate()
                 now = time.monotonic()
@@ -106,11 +123,16 @@ class Trainer:
                 if now - saved_at >= self.settings.checkpoint_seconds:
                     self.save()
                     saved_at = time.monotonic()
+        self.team.announced(False)
         self.save()
         # After the save: a resumed run must go on as if it had never been stopped here.
         if position.log[-1]["step"] != position.step:
             self._validate(counts_for_patience=False)
         return self.best.cpu(), position.best_loss
+
+    def _lesson(self) -> "Lesson":
+        network = deepcopy(self.network).cpu()
+        return Lesson(network, self.train, self.settings, self.seed, *self._state())
 
     def _epoch_batches(self, epoch: int) -> Sequence[Any]:
         return self.train.batches(
@@ -123,17 +145,18 @@ class Trainer:
         )
         return log_probabilities
 
-    def _step(self) -> None:
-        position, settings = self.position, self.settings
+    def _step(self, joint: nn.Module) -> None:
+        position, settings, team = self.position, self.settings, self.team
         epoch, index = divmod(position.step, self.steps_per_epoch)
         if epoch != self._epoch:
             self._epoch, self._batches = epoch, self._epoch_batches(epoch)
         # Seeding each step spares the checkpoint the generators' states, on any device.
-        torch.manual_seed(self.seed * 1_000_003 + position.step)
-        log_probabilities = self._forward(self.network, self.train, self._batches[index])
-        loss = -log_probabilities.sum()
+        torch.manual_seed(self.seed * 1_000_003 + position.step + (team.rank << 56))
+        batch, counts = team.share(self._batches[index])
+        log_probabilities = self._forward(joint, self.train, batch)
+        loss = -log_probabilities.sum() * counts
         # A constant divisor: batches differ in their number of targets, which should weigh alike.
-        (loss / (settings.batch_size * self.train.targets_per_document)).backward()
+        (loss / (settings.batch_size * self.train.targets_per_document / team.size)).backward()
         norm = nn.utils.clip_grad_norm_(self.network.parameters(), settings.clip_norm)
         if not isfinite(norm.item()):
             raise TrainingError(
@@ -146,8 +169,9 @@ class Trainer:
             optimizer.step()
             optimizer.zero_grad()
         position.step += 1
-        position.loss_sum += loss.item()
-        position.loss_targets += len(log_probabilities)
+        loss_sum, targets = team.summed([loss.item(), len(log_probabilities) * counts])
+        position.loss_sum += loss_sum
+        position.loss_targets += int(targets)
         # Early on the average is short, or the first weights would linger in it.
         decay = min(settings.averaging, position.step / (position.step + 9))
         for average, weight in zip(
@@ -184,6 +208,9 @@ class Trainer:
         return {"network": self.network, "average": self.average, "best": self.best}
 
     def save(self) -> None:
+        self.checkpoint.save_state(*self._state())
+
+    def _state(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
         tensors = {
             f"{prefix}/{name}": tensor
             for prefix, network in self._networks().items()
@@ -195,19 +222,41 @@ class Trainer:
                     tensors[f"optimizer/{name}/{key}"] = tensor
         # Copies, since on a GPU a GRU's weights share one buffer, which safetensors refuses.
         copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
-        self.checkpoint.save_state(copies, asdict(self.position))
+        return copies, asdict(self.position)
 
     def restore(self) -> None:
         with self.checkpoint.reading():
-            tensors, position = self.checkpoint.load_state()
-            self.position = Position(**position)
-            for prefix, network in self._networks().items():
-                network.load_state_dict(_under(f"{prefix}/", tensors))
+            self._adopt(*self.checkpoint.load_state())
+
+    def _adopt(self, tensors: dict[str, Tensor], position: dict[str, Any]) -> None:
+        self.position = Position(**position)
+        for prefix, network in self._networks().items():
+            network.load_state_dict(_under(f"{prefix}/", tensors))
         names = {parameter: name for name, parameter in self.network.named_parameters()}
         for optimizer in self.optimizers:
             for parameter in optimizer.param_groups[0]["params"]:
                 state = _under(f"optimizer/{names[parameter]}/", tensors)
                 optimizer.state[parameter] = {key: state[key].to(self.device) for key in state}
+
+
+def follow(team: Team, device: torch.device, checkpoint: Checkpoint) -> None:
+    """Take a share of every step of each network that the leader trains, and write nothing."""
+    while lesson := team.announced():
+        trainer = Trainer(
+            lesson.network,
+            lesson.train,
+            lesson.train,
+            settings=lesson.settings,
+            seed=lesson.seed,
+            device=device,
+            checkpoint=checkpoint,
+            progress=Progress(),
+            team=team,
+        )
+        trainer._adopt(lesson.tensors, lesson.position)
+        joint = team.joint(trainer.network)
+        while team.announced():
+            trainer._step(joint)
 
 
 def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 
 from keygist.errors import InputError
 from keygist.formats.latex import from_latex
@@ -31,7 +31,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # we report
 
 def blocks_in(text: str) -> list[Any]:
     """An entry with a repeated key or field counts as any other."""
-    blocks = bibtexparser.parse_string(text, parse_stack=[]).blocks
+    blocks = parse_string(text, parse_stack=[]).blocks
     return [getattr(block, "ignore_error_block", None) or block for block in blocks]
 
 
