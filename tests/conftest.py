@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from processes import serving
 from toy import TINY, toy_records, write_jsonl
 
 import keygist
@@ -23,6 +24,12 @@ def shared():
 @pytest.fixture(scope="session")
 def model():
     return keygist.load()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as address:
+        yield address
 
 
 @pytest.fixture(scope="session")

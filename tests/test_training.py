@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -15,7 +16,6 @@ from keygist.training.copyrnn.examples import target_phrases
 from keygist.training.copyrnn.settings import DataSettings
 from keygist.training.copyrnn.task import resolve_settings
 from keygist.training.data import DuplicateFinder, Records
-from keygist.training.plan import Request
 
 QUICK = TINY | {"epochs": 1}
 INSTANT = 1e-9  # minutes: one step
@@ -244,7 +244,8 @@ def test_train_drops_duplicates_and_says_how_many(run, tmp_path):
 
 
 def test_held_out_records_are_not_trained_on(toy_file):
-    records = Records(Request(method="rnn", files=[toy_file], out=toy_file.parent), "english")
+    request = SimpleNamespace(files=[toy_file], valid=[], drop_duplicates_of=[], reading=None)
+    records = Records(request, "english")
     ids = [document.id for part in (records.train(), records.valid()) for document in part]
     assert sorted(ids, key=int) == list(map(str, range(400)))
 

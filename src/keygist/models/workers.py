@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import wait
-from typing import Protocol
+from typing import Any, Protocol
 
 from keygist.documents import TEXT_FIELDS, Document
 from keygist.errors import KeygistError
@@ -19,6 +19,8 @@ from keygist.models.job import Answer, Job
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 50_000
 _BATCHES_A_WORKER = 3
 _TRIES = 3
+# Forked workers share the model's pages. Other systems' libraries do not survive a fork.
+_START = "fork" if sys.platform == "linux" else "spawn"
 
 Batch = list[Document]
 
@@ -76,8 +78,7 @@ def in_processes(
 class _Pool:
     def __init__(self, job: Job, workers: int) -> None:
         self._job, self._workers = job, workers
-        # Forked workers share the model's pages. Other systems' libraries do not survive a fork.
-        self._context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._context: Any = multiprocessing.get_context(_START)
         job.warm_up()
         self.executor = self._start()
 

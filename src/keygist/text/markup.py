@@ -61,7 +61,7 @@ def _plain(kind: str, text: str) -> str:
         entity = re.sub(r"^&(?:amp;)+(?=.)", "&", text)
         return text if (character := html.unescape(entity)).endswith(";") else character
     if kind == "accent":
-        mark, *_, letter = re.sub(r"[\\{} ]", "", text)
+        mark, *_, letter = list(re.sub(r"[\\{} ]", "", text))
         return unicodedata.normalize("NFC", letter + _ACCENTS[mark])
     if kind == "symbol":
         return _symbol(text.strip("{}")) or text
