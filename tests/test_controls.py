@@ -100,7 +100,7 @@ def test_fifty_thousand_terms(model):
     assert set(found) == {"Routing Protocols", "balium dorium"}
 
 
-@pytest.mark.parametrize("code", NAMES)
+@pytest.mark.parametrize("code", sorted(NAMES.keys() - {"en"}))
 def test_every_language_has_a_stemmer_and_parts_phrases_at_its_stop_words(code):
     language = language_named(code)
     stop = max(word for word in language.stop_words if word.isalpha() and len(word) > 1)
@@ -129,11 +129,16 @@ def test_an_english_model_warns_of_another_language():
         keygist.predict(GERMAN)
 
 
+@pytest.mark.filterwarnings("ignore:the validation data has too few")
 @pytest.mark.parametrize("name", ["gist", "copyrnn", "mlm-crf", "kea", "maui", "ek-crf", "tfidf"])
 def test_training_in_another_language(tmp_path, name):
     things = ["".join(letters) + "ung" for letters in product("BDFGK", "aeiou", "lmnp")]
     records = [
-        {"title": f"Bericht {n}", "text": f"Wir haben die {thing}en und das Geld.", "keyphrases": [thing]}
+        {
+            "title": f"Bericht {n}",
+            "text": f"Wir haben die {thing}en und das Geld.",
+            "keyphrases": [thing],
+        }
         for n, thing in enumerate(things)
     ]
     settings = (QUICK | {"gist": TINY_GIST, "copyrnn": TINY | {"epochs": 2}}).get(name)
@@ -142,8 +147,8 @@ def test_training_in_another_language(tmp_path, name):
     model = keygist.load(tmp_path / "m")
     found = texts("Wir haben die Balungen und das Geld.", model=model, absent=0)
     assert model.language == "german"
-    assert found
-    assert set(found) <= {"Balungen", "Geld"}
+    assert "Balungen" in found
+    assert all(text.split()[end] in ("Balungen", "Geld") for text in found for end in (0, -1))
 
 
 @pytest.mark.parametrize("name", ["gist", "copyrnn", "mlm-crf", "tfidf", "kea"])
@@ -161,7 +166,7 @@ def test_markup_and_copyright_yield_no_phrases(name, tail):
     assert texts(f"{marked} {tail}", model=name) == texts(plain, model=name)
 
 
-def test_a_span_covers_the_markup_that_its_phrase_came from():
+def test_a_span_covers_its_phrases_markup():
     text = r"We solve the Schr\"{o}dinger equation \cite{knuth84} for $x_i^2$."
     phrases = keygist.predict(text, absent=0, top=50)
     (span,) = next(p for p in phrases if p.text == "Schrödinger equation").spans

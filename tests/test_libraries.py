@@ -37,7 +37,7 @@ TEXTS = [
 def test_spacy_finds_the_component_with_no_import():
     program = (
         "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('keygist');"
-        "print(nlp('We model soil erosion.').spans['keyphrases'][0])"
+        "doc = nlp('We model soil erosion.'); print(doc.spans['keyphrases'][0])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "soil erosion\n"
 

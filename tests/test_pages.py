@@ -66,7 +66,11 @@ def test_two_methods_side_by_side_on_markup_and_emoji(page, server):
 
 
 def drop(page, name, text):
-    make = "([text, name]) => { const d = new DataTransfer(); d.items.add(new File([text], name)); return d }"
+    make = """([text, name]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([text], name));
+        return data;
+    }"""
     page.dispatch_event("body", "drop", {"dataTransfer": page.evaluate_handle(make, [text, name])})
 
 
@@ -90,7 +94,7 @@ def test_the_page_asks_for_the_token(page):
 def test_the_reports_chart_filters_its_list(page, tmp_path):
     texts = [TEXT, "Kalman filters track drones.", "We model soil erosion."]
     source = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in texts])
-    keygist.predict_files(source, tmp_path / "report.html")
+    keygist.predict_files(source, tmp_path / "report.html", absent=0)
     page.goto((tmp_path / "report.html").as_uri())
     shown = page.locator("article:not([hidden]) p")
     assert shown.all_text_contents() == texts

@@ -142,7 +142,7 @@ def test_paired_files(tmp_path):
     saved(tmp_path, "test_trg.txt", "soil erosion;<peos>;terrace farming\nKalman filter;drones\n")
     assert read(source) == read(tmp_path) == PAPERS
     saved(tmp_path, "test_trg.txt", "soil erosion\n")
-    with pytest.raises(InputError, match="has 2 lines, but .* has 1"):
+    with pytest.raises(InputError, match=r"has 2 lines, but .* has 1"):
         read(source)
 
 
@@ -171,7 +171,7 @@ def test_a_folder_is_read_in_order_and_says_what_it_leaves_out(tmp_path):
     saved(tmp_path / "more", "library.ris")
     saved(tmp_path, ".hidden.txt", "Unread")
     saved(tmp_path, "photo.png", b"\x89PNG")
-    with pytest.warns(KeygistWarning, match="left out 1 files.*photo.png"):
+    with pytest.warns(KeygistWarning, match=r"left out 1 files.*photo.png"):
         assert read(tmp_path) == [("", "First", None), ("", "Second", None), *PAPERS]
 
 

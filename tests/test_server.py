@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import pytest
 from conftest import ROOT
 from exports import EXPORTS, PAPERS
@@ -23,7 +23,7 @@ ONE = {"documents": ["Graph colouring is hard."]}
 
 @pytest.fixture(scope="module")
 def client(server):
-    with httpx.Client(base_url=server, timeout=60, trust_env=False) as client:
+    with httpx2.Client(base_url=server, timeout=60, trust_env=False) as client:
         yield client
 
 
@@ -32,7 +32,7 @@ def guarded():
     limits = ["--max-body", 1, "--max-batch", 2, "--max-queue", 3]
     with (
         serving("--model", "tfidf", "--token", "sesame", *limits) as address,
-        httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
+        httpx2.Client(base_url=address, timeout=60, trust_env=False) as client,
     ):
         client.headers["Authorization"] = "Bearer sesame"
         yield client

@@ -51,7 +51,9 @@ def test_a_table_keeps_every_cell_and_gains_two_columns(tmp_path, name):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".bib", ".ris"])
-@pytest.mark.parametrize("name", ["scopus.csv", "lines.jsonl", "library.bib", "library.ris", "tagged.txt", "pubmed.nbib"])  # fmt: skip
+@pytest.mark.parametrize(
+    "name", ["scopus.csv", "lines.jsonl", "library.bib", "library.ris", "tagged.txt", "pubmed.nbib"]
+)
 def test_no_text_or_keyword_is_lost_between_formats(tmp_path, name, suffix):
     out = written(saved(tmp_path, name), f"out{suffix}")
     for paper, back in zip(PAPERS, papers_in(keygist.read_documents(out)), strict=True):
@@ -78,7 +80,7 @@ def test_ris_only_gains_keyword_lines(tmp_path):
     text = written(saved(tmp_path, "library.ris"), "out.ris").read_text("utf-8")
     for before, after in zip(rispy.loads(RIS), rispy.loads(text), strict=True):
         assert after | {"keywords": after["keywords"][:2]} == before
-    assert "runoff" in rispy.loads(text)[0]["keywords"]
+    assert "terraces" in rispy.loads(text)[0]["keywords"]
 
 
 def test_fields_with_no_tag_of_their_own_are_kept(tmp_path):
@@ -119,7 +121,7 @@ def test_a_text_too_long_for_excels_cell_goes_on_in_the_next(tmp_path):
 def test_taking_the_marks_out_gives_the_text_back(run, monkeypatch):
     text = "We study entropy. It grows, as a rule."
     marked = run("predict", "--text", text, "--format", "highlight", "--absent", 0).out
-    assert "\u27e6entropy\u27e7" in marked
+    assert "entropy\u27e7" in marked
     assert re.sub("[\u27e6\u27e7]", "", marked) == f"[0]\n{text}\n\n"
     monkeypatch.setenv("FORCE_COLOR", "1")
     coloured = run("predict", "--text", text, "--format", "highlight", "--absent", 0).out

@@ -35,6 +35,8 @@ JSON = {
     "body": ["body"],
 }
 WEB_OF_SCIENCE = _names(title="ti", abstract="ab", id="ut di", keyphrases="de")  # ID is not an id
+# A table of tags is Web of Science's, or was made from RIS or MEDLINE.
+_TAGS = _names(title="ti t1", abstract="ab n2", id="ut pmid di do", keyphrases="de kw ot")
 TEXT_ROLES = ("title", "abstract", "body")
 _FLAGS = {"keyphrases": "keywords"}
 _marks = re.compile(r"[\W_]+").sub
@@ -46,7 +48,7 @@ def plain(name: str) -> str:
 
 def names_for(header: Sequence[str], usual: Names = TABLE) -> Names:
     found = set(map(plain, header))
-    return WEB_OF_SCIENCE if "ti" in found and "title" not in found else usual
+    return _TAGS if "ti" in found and "title" not in found else usual
 
 
 def _named(reading: Reading) -> dict[str, str]:
