@@ -2,18 +2,15 @@
 
     python benchmarks/expandrank.py DATA [--documents 20000]
 
-It runs the two commands on one core, on the corpus's records. Needs Linux or macOS.
+It runs the two commands on one core, on the corpus's records. Needs the `benchmark` extra.
 """
 
 import argparse
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-from speed import megabytes, use_one_core
+from commands import cost_of
+from speed import use_one_core
 from tables.workshop import Workshop
 
 
@@ -31,11 +28,9 @@ def main() -> None:
             ["train", "expandrank", records, "--out", model],
             ["predict", records, "--model", model, "-o", results],
         ):
-            started = time.perf_counter()
-            subprocess.run([sys.executable, "-m", "keygist", *command, "--quiet"], check=True)
-            print(f"{command[0]}: {time.perf_counter() - started:.0f} s", flush=True)
-        count = len(results.read_bytes().splitlines())
-    print(f"{count:,} results; peak memory {megabytes(resource.RUSAGE_CHILDREN):.0f} MB")
+            cost = cost_of(*command)
+            print(f"{command[0]}: {cost.seconds:.0f} s, {cost.megabytes:.0f} MB", flush=True)
+        print(f"{len(results.read_bytes().splitlines()):,} results")
 
 
 if __name__ == "__main__":

@@ -52,12 +52,12 @@ def measure(system: str, documents: list[keygist.Document]) -> dict:
     started = time.perf_counter()
     phrases = predict(documents)
     rate = len(documents) / (time.perf_counter() - started)
-    return {"rate": rate, "megabytes": megabytes(resource.RUSAGE_SELF), "phrases": phrases}
+    return {"rate": rate, "megabytes": peak_megabytes(), "phrases": phrases}
 
 
-def megabytes(who: int) -> float:
-    """Peak memory."""
-    return resource.getrusage(who).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+def peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
 def take_turns(systems: list[str], rounds: list[list[keygist.Document]]) -> dict[str, dict]:

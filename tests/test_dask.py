@@ -1,5 +1,6 @@
 """A real scheduler and two worker processes, on the loopback address."""
 
+import json
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -12,7 +13,7 @@ from processes import KEYGIST, free_port, running, size_of, wait_until
 from toy import toy_records, write_jsonl
 
 import keygist
-from keygist.integrations.dask import PHRASES_TYPE, add_keyphrases
+from keygist.integrations.dask import add_keyphrases
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -105,12 +106,13 @@ def test_a_column_for_frames_of_json_lines_and_parquet(cluster, shards, model, t
     wanted = [[phrase.to_dict() for phrase in own] for own in model.predict_many(RECORDS, top=2)]
     on_cluster = {"scheduler": cluster.client}
     frame = dask.dataframe.read_json(shards / "*.jsonl", lines=True)
-    assert list(add_keyphrases(frame, column="new", top=2).compute(**on_cluster)["new"]) == wanted
+    computed = add_keyphrases(frame, column="new", top=2, as_json=True).compute(**on_cluster)
+    assert list(map(json.loads, computed["new"])) == wanted
     frame.to_parquet(tmp_path / "in", compute_kwargs=on_cluster)
     added = add_keyphrases(dask.dataframe.read_parquet(tmp_path / "in"), column="new", top=2)
-    added.to_parquet(tmp_path / "out", schema={"new": PHRASES_TYPE}, compute_kwargs=on_cluster)
-    back = pandas.read_parquet(tmp_path / "out", dtype_backend="pyarrow")
-    assert back["new"].tolist() == wanted
+    added.to_parquet(tmp_path / "out", compute_kwargs=on_cluster)
+    back = pandas.read_parquet(tmp_path / "out")
+    assert back["new"].tolist() == ["; ".join(p["text"] for p in own) for own in wanted]
 
 
 def test_a_frame_with_no_text_column_fails_at_once():

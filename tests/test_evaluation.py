@@ -106,7 +106,8 @@ def test_bad_input(fails, tmp_path):
     )
     assert "need a model" in fails("evaluate", gold, "--predictions", gold, "--top", 5)
     assert "bad.jsonl:1: each of 'keyphrases'" in fails("evaluate", gold, "--predictions", bad)
-    assert "bad.jsonl:1: each of 'keyphrases'" in fails("evaluate", bad, "--predictions", gold)
+    message = fails("evaluate", bad, "--predictions", gold, "--strict")
+    assert "bad.jsonl:1: each of 'keyphrases'" in message
 
 
 @pytest.mark.parametrize("name", ["kp20k.valid", "inspec.valid"])

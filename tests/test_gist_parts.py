@@ -176,9 +176,9 @@ def test_every_known_phrase_of_the_texts_words_is_found(reader):
 
 
 def test_passages_cover_a_long_text_and_each_has_the_title():
-    analysis = Analysis(Document(title="Sensor networks", abstract=ABSTRACT * 9))
+    analysis = Analysis(Document(title="Sensor networks", abstract=ABSTRACT * 12))
     windows = list(passages(analysis))
     assert len(windows) > 2
     assert all(len(passage) <= MAX_TOKENS and passage.title_length == 3 for _, passage in windows)
     covered = np.concatenate([positions[3:] for positions, _ in windows])
-    assert covered.tolist() == list(range(3, 3 + 9 * len(ENGLISH.tokenize(ABSTRACT))))
+    assert covered.tolist() == list(range(3, 3 + 12 * len(ENGLISH.tokenize(ABSTRACT))))

@@ -36,7 +36,7 @@ def log_of(folder):
 @pytest.fixture(scope="module")
 def records(tmp_path_factory):
     """65 are trained on, so that the last batch has nothing for the second process."""
-    return write_jsonl(tmp_path_factory.mktemp("data") / "a.jsonl", toy_records(72, seed=5))
+    return write_jsonl(tmp_path_factory.mktemp("data") / "a.jsonl", toy_records(73, seed=5))
 
 
 @pytest.mark.parametrize(("method", "tiny"), [("copyrnn", TINY), ("mlm-crf", TINY_TAGGER)])

@@ -278,14 +278,14 @@ def test_bad_options(fails, toy_file, tmp_path, arguments, message):
     [
         ('{"title": "a", "keyphrases": ["a"]}\n{"title": ', "bad.jsonl:2: broken JSON"),
         ('{"title": "a"}', "bad.jsonl:1: no 'keyphrases'"),
-        ('{"title": "a", "keyphrases": "a;b"}', "must be a list of strings, not a string"),
+        ('{"title": "a", "keyphrases": 3}', "must be a list of strings, not a"),
         ('{"title": "a", "keyphrases": []}\n' * 5, "no record is left to train on"),
     ],
 )
 def test_bad_data_leaves_the_old_model(fails, toy_model, tmp_path, lines, message):
     out = shutil.copytree(toy_model.folder, tmp_path / "m")
     (tmp_path / "bad.jsonl").write_text(lines)
-    assert message in fails("train", "copyrnn", tmp_path / "bad.jsonl", "--out", out)
+    assert message in fails("train", "copyrnn", tmp_path / "bad.jsonl", "--out", out, "--strict")
     assert snapshot(out) == snapshot(toy_model.folder)
 
 
