@@ -71,6 +71,11 @@ def test_a_vocabulary_gives_absent_terms_too(model):
         ("terms.txt", "\ufeff# mine\r\nUnmanned aircraft | drone\r\n\r\nKalman-Filter\r\n"),
         ("terms.txt", "Unmanned aircraft\tdrone\nKalman-Filter".encode("utf-16")),
         ("terms.csv", "term,synonym\nUnmanned aircraft,drone\nKalman-Filter,\n"),
+        (
+            "terms.csv",
+            'sep=;\nSynonyms;Note;Term\ndrone;track;"Unmanned\naircraft"\n;;Kalman-Filter',
+        ),
+        ("terms.tsv", "Unmanned\xa0aircraft\tdrone\nKalman-Filter\n"),
         ("terms.ttl", TURTLE),
         ("terms.rdf", RDF),
     ],

@@ -25,9 +25,11 @@ def edit_manifest(folder, **changes):
 
 
 @pytest.mark.filterwarnings("ignore:.*never fell")
-def test_a_format_1_model_predicts_and_fine_tunes(folder, toy_file, tmp_path):
+@pytest.mark.parametrize(("method", "name"), [("copyrnn", "model"), ("gist", "gist")])
+def test_a_format_1_model_predicts_and_fine_tunes(method, name, toy_file, tmp_path):
+    folder = SAVED / "v1" / name
     expected = {("vatokuzi sensing", True), ("program analysis", False)}
-    tuned = keygist.train("copyrnn", toy_file, out=tmp_path / "t", init=folder, max_minutes=1e-9)
+    tuned = keygist.train(method, toy_file, out=tmp_path / "t", init=folder, max_minutes=1e-9)
     for model in (keygist.load(folder), tuned):
         assert {(p.text, p.present) for p in model.predict(TEXT, top=1, absent=1)} == expected
 
@@ -40,11 +42,19 @@ def test_a_format_1_extractor_gives_the_scores_that_it_gave(method):
     assert scores == pytest.approx(EXTRACTORS["scores"][method], abs=1e-4)
 
 
+def test_a_format_1_gist_gives_the_scores_that_it_gave():
+    model = keygist.load(SAVED / "v1" / "gist")
+    (phrases,) = model.predict_many([EXTRACTORS["document"]], top=3)
+    scores = {"vatokuzi sensing": 1, "program analysis": 0.9968, "sensing": 2.07e-7}
+    assert {p.text: p.score for p in phrases[:3]} == pytest.approx(scores, rel=0.1)
+
+
 def test_every_method_has_a_saved_model():
-    assert {*EXTRACTORS["scores"], "copyrnn", "rnn"} == set(METHODS)  # RNN's format is CopyRNN's
+    # RNN's format is CopyRNN's.
+    assert {*EXTRACTORS["scores"], "gist", "copyrnn", "rnn"} == set(METHODS)
 
 
-@pytest.mark.parametrize("checkpoint", ["checkpoint", "mlm-crf-checkpoint"])
+@pytest.mark.parametrize("checkpoint", ["checkpoint", "mlm-crf-checkpoint", "gist-checkpoint"])
 def test_a_format_1_checkpoint_resumes(checkpoint, tmp_path):
     shutil.copytree(SAVED / "v1" / checkpoint, tmp_path / "m.checkpoint")
     (tmp_path / "toy.jsonl").write_bytes((SAVED / "v1" / "toy.jsonl").read_bytes())

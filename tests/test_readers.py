@@ -41,6 +41,12 @@ def test_an_export_however_it_is_saved_and_whatever_it_is_called(tmp_path, name)
             assert read(saved(tmp_path, called, save(EXPORTS[name]))) == PAPERS, (way, called)
 
 
+@pytest.mark.parametrize("name", ["library.ris", "tagged.txt", "pubmed.nbib"])
+def test_tags_with_no_break_spaces(tmp_path, name):
+    lines = [line[:3].replace(" ", "\xa0") + line[3:] for line in EXPORTS[name].splitlines(True)]
+    assert read(saved(tmp_path, name, "".join(lines))) == PAPERS
+
+
 @pytest.mark.parametrize("name", ["scopus.csv", "library.ris", "tagged.txt"])
 def test_windows_1252_is_read_with_a_warning_or_by_its_name(tmp_path, name):
     path = saved(tmp_path, name, EXPORTS[name].encode("cp1252"))

@@ -3,12 +3,12 @@
 import csv
 import logging
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from keygist.errors import InputError
+from keygist.formats.readers.columns import plain
 from keygist.formats.source import Source, open_source
 from keygist.formats.streams import PathLike, reading
 from keygist.text.languages import NAMES, language_named
@@ -16,7 +16,13 @@ from keygist.text.vocabulary import Vocabulary
 
 _SKOS, _XL = "http://www.w3.org/2004/02/skos/core#", "http://www.w3.org/2008/05/skos-xl#"
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
-_HEADERS = ("term", "terms", "label", "preflabel", "keyword", "keywords", "phrase", "uri", "id")
+_HEADER_SEARCH = 5  # rows
+_TERM_COLUMNS = (
+    "preflabel preferredlabel preferredterm term terms label keyword keywords phrase".split()
+)
+_names_synonyms = re.compile(
+    r"synonym|alt|hidden|alias|variant|abbrev|acronym|usefor|usedfor"
+).match
 _is_turtle = re.compile(r"(?m)^\s*(?:@prefix|PREFIX \S*:|@base|<\S+> <\S+> )").search
 _is_xml = re.compile(r"\s*<(?:\?xml|rdf:|!DOCTYPE)").match
 _is_identifier = re.compile(r"<?(?:https?://|urn:)\S+|[\d.]+").fullmatch
@@ -58,19 +64,33 @@ def _cached(path: Path, language: str, *stamp: int) -> Vocabulary:
 
 def _listed(lines: list[str], source: Source) -> Terms:
     lines = [line for line in lines if line.strip() and not re.match(r"#(\s|$)", line)]
-    rows: Iterable[list[str]] = ([line] for line in lines)
-    if source.suffix == ".csv" and lines:
-        delimiter = max(",;\t", key=lines[0].count)
-        rows = (next(csv.reader([line], delimiter=delimiter)) for line in lines)
+    is_table = source.suffix in (".csv", ".tsv")
+    try:
+        rows = _table_rows(lines) if is_table else [[line] for line in lines]
+    except csv.Error as error:
+        raise InputError(f"broken CSV: {error}") from error
     terms: Terms = {}
-    separators = r"[\t|;]" if source.suffix == ".csv" else r"[\t|]"
-    for number, row in enumerate(rows):
-        labels = [label.strip() for cell in row for label in re.split(separators, cell)]
-        if not number and source.suffix in (".csv", ".tsv") and labels[0].lower() in _HEADERS:
-            continue
+    separators = r"[\t|;]" if is_table else r"[\t|]"
+    for row in rows:
+        labels = [" ".join(label.split()) for cell in row for label in re.split(separators, cell)]
         if labels := [label for label in labels if label and not _is_identifier(label)]:
             terms.setdefault(labels[0], []).extend(labels[1:])
     return terms
+
+
+def _table_rows(lines: list[str]) -> list[list[str]]:
+    """Under a header, only the term's and the synonyms' columns count. Without one, all do."""
+    delimiter = max(",;\t", key="".join(lines[:_HEADER_SEARCH]).count)
+    rows = list(csv.reader(map("{}\n".format, lines), delimiter=delimiter))
+    for place, row in enumerate(rows[:_HEADER_SEARCH]):
+        names = list(map(plain, row))
+        terms = [names.index(name) for name in _TERM_COLUMNS if name in names][:1]
+        synonyms = [column for column, name in enumerate(names) if _names_synonyms(name)]
+        # Further down, "term" may be a term.
+        if terms and (not place or synonyms or len(row) > len(rows[0])):
+            columns = terms + synonyms
+            return [[own[at] for at in columns if at < len(own)] for own in rows[place + 1 :]]
+    return rows[1:] if rows and rows[0] and plain(rows[0][0]) in ("uri", "id") else rows
 
 
 def _skos(data: str | bytes, syntax: str, language: str) -> Terms:

@@ -58,7 +58,7 @@ def detect(source: Source, reading: Reading) -> str:
     if named in ("json", "jsonl") or (named in (None, "csv") and _opens_json(source, head[0])):
         return _kind_of_json(source, head[0], named)
     head = source.lines.peek(HEADER_SEARCH)
-    opening = "".join(line[:1000].strip() + "\n" for line in head)
+    opening = "".join(line[:1000].strip() + "\n" for line in head).replace("\xa0", " ")
     for name, pattern in _OPENINGS.items() if named != "markdown" else ():
         if re.match(pattern, opening):
             return name

@@ -38,7 +38,7 @@ def read_html(source: Source, reading: Reading) -> Iterator[Record]:
 def read_markdown(source: Source, reading: Reading) -> Iterator[Record]:
     from markdown_it import MarkdownIt
 
-    text, stated = source.text(is_one_record=True), {}
+    text, stated = source.text(is_one_record=True).replace("\xa0", " "), {}
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         for name, value in _SETTING.findall(front[1]):

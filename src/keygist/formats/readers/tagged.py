@@ -20,7 +20,7 @@ class Dialect(NamedTuple):
 
 
 RIS = Dialect(
-    re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |\t|$)(.*)"),
+    re.compile(r"([A-Z][A-Z0-9]) {1,2}[-\u2013](?: |\t|$)(.*)"),
     "TY",
     "ER",
     {
@@ -66,7 +66,9 @@ def _blocks(source: Source, dialect: Dialect) -> Iterator[tuple[int, list[str], 
     """Each record's first line number, its lines but the closing one, and whether that came."""
     start, size, lines = 0, 0, list[str]()
     for line in source.lines:
-        match = dialect.line.match(line := line.rstrip("\r\n"))
+        line = line.rstrip("\r\n")
+        line = line[:6].replace("\xa0", " ") + line[6:]  # a tag that was copied from a web page
+        match = dialect.line.match(line)
         tag = match[1] if match else None
         if tag == dialect.last and tag:
             if lines:
