@@ -9,6 +9,7 @@ import dask.dataframe
 import pandas
 import pytest
 from distributed import Client
+from manual import ROOT, run_examples
 from processes import KEYGIST, free_port, running, size_of, wait_until
 from toy import toy_records, write_jsonl
 
@@ -113,6 +114,13 @@ def test_a_column_for_frames_of_json_lines_and_parquet(cluster, shards, model, t
     added.to_parquet(tmp_path / "out", compute_kwargs=on_cluster)
     back = pandas.read_parquet(tmp_path / "out")
     assert back["new"].tolist() == ["; ".join(p["text"] for p in own) for own in wanted]
+
+
+def test_the_docs_examples(cluster, tmp_path):
+    own = {"tcp://127.0.0.1:8786": cluster.address, "29500": str(free_port())}
+    run_examples(ROOT / "docs" / "clusters.md", tmp_path, own)
+    assert len(list((tmp_path / "results").iterdir())) == 2
+    assert keygist.load(tmp_path / "model").manifest.method == "mlm-crf"
 
 
 def test_a_frame_with_no_text_column_fails_at_once():

@@ -1,24 +1,36 @@
 import re
 
 import pytest
-from conftest import ROOT
+from manual import PAGES, ROOT, blocks, commands, run_examples
 
 from keygist.models.registry import METHODS
 from keygist.training.tasks import fits_in_one_go, task_module
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEED_SERVICES = ("server.md", "clusters.md")  # test_server.py and test_dask.py run theirs
+WITH_EXAMPLES = [
+    page
+    for page in PAGES
+    if page.name not in NEED_SERVICES and (blocks(page, "python") or commands(page))
+]
 
 
-def python_examples(page):
-    return re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path):
+    run_examples(page, tmp_path)
 
 
-@pytest.mark.parametrize("page", list(filter(python_examples, PAGES)), ids=lambda page: page.name)
-def test_python_examples_run_and_print(page, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
-    for example in python_examples(page):
-        exec(example, {})
-        assert capsys.readouterr().out
+def test_every_link_has_its_file_and_heading():
+    for page in PAGES:
+        links = re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8"))
+        for name, anchor in links:
+            target = page.parent / (name or page.name)
+            assert target.exists(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+                anchors = [
+                    re.sub(r"[^\w -]", "", own.lower()).replace(" ", "-") for own in headings
+                ]
+                assert anchor in anchors, (page.name, name, anchor)
 
 
 def settings_rows(page):
@@ -36,11 +48,12 @@ def test_the_networks_tables_have_every_presets_values(column, preset):
     assert resolve(preset, {}, None).keys() == written("training.md").keys()
     assert resolve(preset, {}, None) == resolve("cpu", written("training.md"), None)
 
-    resolve = task_module("mlm-crf").resolve_settings
-    actual = resolve(preset, {}, None)
-    shared = {name: value for name, value in written("training.md").items() if name in actual}
-    assert (shared | written("mlm-crf.md")).keys() == actual.keys()
-    assert actual == resolve("cpu", shared | written("mlm-crf.md"), None)
+    for method in ("mlm-crf",) if preset == "paper" else ("mlm-crf", "gist"):
+        resolve = task_module(method).resolve_settings
+        actual = resolve(preset, {}, None)
+        shared = {name: value for name, value in written("training.md").items() if name in actual}
+        assert (shared | written(f"{method}.md")).keys() == actual.keys()
+        assert actual == resolve("cpu", shared | written(f"{method}.md"), None)
 
 
 @pytest.mark.parametrize("method", list(filter(fits_in_one_go, METHODS)))

@@ -60,6 +60,8 @@ def test_a_format_1_checkpoint_resumes(checkpoint, tmp_path):
     (tmp_path / "toy.jsonl").write_bytes((SAVED / "v1" / "toy.jsonl").read_bytes())
     saved_run = json.loads((tmp_path / "m.checkpoint" / "run.json").read_text())
     earlier_log = (tmp_path / "m.checkpoint" / "training-log.jsonl").read_text().splitlines()
+    if (tmp_path / "m.checkpoint" / "exported").exists():
+        earlier_log.pop()  # a validation at the time limit, which a whole run would not have
     model = keygist.train(
         saved_run["plan"]["method"],
         tmp_path / "toy.jsonl",

@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ import pytest
 from conftest import ROOT
 from exports import EXPORTS, PAPERS
 from fastapi.testclient import TestClient
+from manual import ROOT, run_examples
 from processes import serving, wait_until
 
 import keygist
@@ -167,3 +169,9 @@ def test_inference_leaves_the_event_loop_free(monkeypatch):
 
 def test_a_port_in_use_is_one_line(server, fails):
     assert "cannot listen" in fails("serve", "--model", "tfidf", "--port", urlsplit(server).port)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="the page's upload needs curl")
+def test_the_docs_examples(server, tmp_path):
+    run_examples(ROOT / "docs" / "server.md", tmp_path, {"http://127.0.0.1:8000": server})
+    assert len(list(keygist.read_documents(tmp_path / "tagged.xlsx"))) == 3
