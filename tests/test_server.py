@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT
 from exports import EXPORTS, PAPERS
 from fastapi.testclient import TestClient
-from manual import ROOT, run_examples
+from manual import run_examples
 from processes import serving, wait_until
 
 import keygist
