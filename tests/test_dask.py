@@ -103,10 +103,12 @@ def test_a_sharded_run_resumes_and_reports_bad_records(cluster, run, tmp_path):
     assert joined == run("predict", *sources, "--format", "jsonl").out
 
 
-def test_a_column_for_frames_of_json_lines_and_parquet(cluster, shards, model, tmp_path):
-    wanted = [[phrase.to_dict() for phrase in own] for own in model.predict_many(RECORDS, top=2)]
+def test_a_column_for_frames_of_json_lines_and_parquet(cluster, model, tmp_path):
+    for number in range(3):
+        write_jsonl(tmp_path / f"part-{number}.jsonl", RECORDS[10 * number :][:10])
+    wanted = [[p.to_dict() for p in own] for own in model.predict_many(RECORDS[:30], top=2)]
     on_cluster = {"scheduler": cluster.client}
-    frame = dask.dataframe.read_json(shards / "*.jsonl", lines=True)
+    frame = dask.dataframe.read_json(tmp_path / "*.jsonl", lines=True)
     computed = add_keyphrases(frame, column="new", top=2, as_json=True).compute(**on_cluster)
     assert list(map(json.loads, computed["new"])) == wanted
     frame.to_parquet(tmp_path / "in", compute_kwargs=on_cluster)
