@@ -53,7 +53,7 @@ def test_a_narrative_gets_absent_phrases_only_when_asked(model, text):
     assert texts(model.predict(text), False) == []
     guesses = [phrase for phrase in model.predict(text, absent=5) if not phrase.present]
     assert len(guesses) == 5
-    assert max(guess.score for guess in guesses) < 0.05
+    assert max(guess.score for guess in guesses) < 0.1
 
 
 def test_a_biology_abstract_gets_no_computing_phrases(model):
@@ -72,6 +72,13 @@ def test_a_list_has_no_fragments(model):
     found = texts(model.predict(ACRONYMS)) + texts(model.predict(ABSTRACT))
     fragments = {"support vector", "vector machine", "hidden markov", "wireless sensor"}
     assert fragments.isdisjoint(text.lower().rstrip("s") for text in found)
+
+
+def test_a_short_texts_list_is_not_filled_with_clauses(model):
+    text = "We rank web videos by their speech and metadata. The ranking works well."
+    found = texts(model.predict(text, top=50))
+    assert "web videos" in found
+    assert not [phrase for phrase in found if {"by", "and", "well"} & set(phrase.split())]
 
 
 def test_diversity_lowers_overlap_to_none(model):

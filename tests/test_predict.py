@@ -20,7 +20,7 @@ def present(model, text, **options):
 def test_the_example_gets_its_subject_and_absent_phrases():
     phrases = keygist.predict(ABSTRACT)
     assert "wireless sensor networks" in [phrase.text.lower() for phrase in phrases[:3]]
-    assert sorted(phrase.present for phrase in phrases) == [False] * 3 + [True] * 10
+    assert sum(phrase.present for phrase in phrases) == 10 < len(phrases) <= 13
     assert [phrase.score for phrase in phrases] == sorted((p.score for p in phrases), reverse=True)
     assert not any(
         phrase.text.lower() in ABSTRACT.lower() for phrase in phrases if not phrase.present

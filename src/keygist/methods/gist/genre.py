@@ -9,15 +9,14 @@ from keygist.methods.tables import Arrays
 from keygist.text.keys import stem_keys
 from keygist.text.traits import Trait
 
-_MARKERS = np.sort(
-    stem_keys(
-        """said says told tells asked announced spokesman spokeswoman spokesperson officials mr mrs
-        he him his she her me my you your yours anyone somebody please thanks hello
-        yesterday tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
-        'm 've 're 'll 'd don't doesn't didn't can't won't isn't wasn't aren't couldn't wouldn't
-        """.split()
-    )
+MARKERS = frozenset(
+    """said says told tells asked announced spokesman spokeswoman spokesperson officials mr mrs
+    he him his she her me my you your yours anyone somebody please thanks hello
+    yesterday tomorrow tonight monday tuesday wednesday thursday friday saturday sunday
+    'm 've 're 'll 'd don't doesn't didn't can't won't isn't wasn't aren't couldn't wouldn't
+    """.split()
 )
+_KEYS = np.sort(stem_keys(list(MARKERS)))
 _LEAST_SHARE = 0.009  # of the tokens
 _FAMILIAR_SHARE = 0.2  # of the records
 
@@ -32,7 +31,7 @@ class Genre(Arrays):
 
 def is_narrative(passage: Passage) -> bool:
     words, traits = passage.tokens["word"], passage.traits
-    marked = _MARKERS.take(_MARKERS.searchsorted(words), mode="clip") == words
+    marked = _KEYS.take(_KEYS.searchsorted(words), mode="clip") == words
     marks = np.count_nonzero(marked & ~traits[Trait.NAME])
     # Authors write "I" too, and "type I" is no pronoun.
     pronouns = traits[Trait.PRONOUN] & ~traits[Trait.TIED]

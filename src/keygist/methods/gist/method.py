@@ -14,6 +14,7 @@ from keygist.methods.gist.absent import Absent
 from keygist.methods.gist.bank import Bank
 from keygist.methods.gist.dense import probabilities
 from keygist.methods.gist.fragments import fragments
+from keygist.methods.gist.grammar import grammatical
 from keygist.methods.gist.narrative import reranked
 from keygist.methods.gist.parts import Rankers
 from keygist.methods.gist.passage import passages
@@ -25,7 +26,7 @@ from keygist.text.analysis import Analysis
 from keygist.text.finishing import Candidate, Ranking
 from keygist.text.spelling import Spelling
 
-SURE = 0.05  # the probability that an absent phrase needs to be given unasked
+SURE = 0.1  # the probability that an absent phrase needs to be given unasked
 _GUESS = SURE * 0.999
 
 Phrases = Iterator[Candidate]
@@ -56,6 +57,8 @@ class Gist(Classifier):
         )
         if is_foreign:
             present = reranked(analysis, present, self._reader.memory.words)
+        if analysis.language.is_english:
+            present = grammatical(analysis, present)
         return Ranking(present, *self._absent(reading, wording, _GUESS if is_foreign else 1))
 
     def _present(self, reading: Reading, wording: Wording) -> Phrases:
