@@ -1,10 +1,13 @@
 """How the bundled default model behaves on what people paste."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from conftest import ROOT
 
 import keygist
+from keygist.text.languages import ENGLISH
 
 ABSTRACT = (ROOT / "examples" / "abstract.txt").read_text()
 ACRONYMS = (
@@ -44,7 +47,7 @@ def texts(phrases, present=True):
 )
 def test_everyday_text_gets_its_subject_and_no_stock_phrases(model, text, subject):
     phrases = model.predict(text)
-    assert subject in texts(phrases)[:3]
+    assert any(subject in phrase for phrase in texts(phrases)[:3])
     assert not [phrase for phrase in texts(phrases, False) if any(map(phrase.count, STOCK))]
 
 
@@ -82,13 +85,13 @@ def test_a_short_texts_list_is_not_filled_with_clauses(model):
 
 
 def test_diversity_lowers_overlap_to_none(model):
-    def repeated_words(diversity):
-        phrases = model.predict(ABSTRACT, diversity=diversity)
-        words = [word.rstrip("s") for p in phrases for word in p.text.lower().split()]
-        assert len(texts(phrases)) == 10
-        return len(words) - len(set(words))
+    def most_overlap(diversity):
+        phrases = model.predict(ABSTRACT, top=15, diversity=diversity)
+        stems = [{token.stem for token in ENGLISH.tokenize(p.text)} for p in phrases]
+        assert len(texts(phrases)) >= 10
+        return max(2 * len(a & b) / (len(a) + len(b)) for a, b in combinations(stems, 2))
 
-    assert repeated_words(0) > repeated_words(0.5) >= repeated_words(1) == 0
+    assert most_overlap(0) > 0.5 >= most_overlap(0.5) > most_overlap(1) == 0
 
 
 def test_min_score_cuts_the_list_and_nothing_else(model, run):

@@ -6,6 +6,10 @@ from keygist.methods.gist.tally import Singles
 from keygist.text.ngrams import Ints, Mask, Spans
 
 _STANDS_ALONE = 0.1  # with this probability a piece is a phrase too: `sensor networks`
+_LIKELY, _LEAD = (
+    0.05,
+    5,
+)  # a whole that is less likely must be this many times as likely as its piece
 
 
 def fragments(spans: Spans, phrases: Ints, scores: Singles) -> Mask:
@@ -15,5 +19,6 @@ def fragments(spans: Spans, phrases: Ints, scores: Singles) -> Mask:
     stops = starts + spans.lengths[firsts]
     # [piece, whole]. With as many occurrences as its whole, a piece has none of its own.
     within = (starts[:, None] >= starts) & (stops[:, None] <= stops) & (counts[:, None] == counts)
-    found: Mask = np.any(within & (scores[:, None] < scores), 1) & (scores < _STANDS_ALONE)
+    bars = np.where(scores >= _LIKELY, scores, scores / _LEAD)
+    found: Mask = np.any(within & (scores[:, None] < bars), 1) & (scores < _STANDS_ALONE)
     return found
