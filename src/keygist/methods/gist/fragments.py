@@ -6,10 +6,8 @@ from keygist.methods.gist.tally import Singles
 from keygist.text.ngrams import Ints, Mask, Spans
 
 _STANDS_ALONE = 0.1  # with this probability a piece is a phrase too: `sensor networks`
-_LIKELY, _LEAD = (
-    0.05,
-    5,
-)  # a whole that is less likely must be this many times as likely as its piece
+# A whole under the first must be this many times as likely as a piece of several words.
+_LIKELY, _LEAD = 0.05, 5
 
 
 def fragments(spans: Spans, phrases: Ints, scores: Singles) -> Mask:
@@ -19,6 +17,7 @@ def fragments(spans: Spans, phrases: Ints, scores: Singles) -> Mask:
     stops = starts + spans.lengths[firsts]
     # [piece, whole]. With as many occurrences as its whole, a piece has none of its own.
     within = (starts[:, None] >= starts) & (stops[:, None] <= stops) & (counts[:, None] == counts)
-    bars = np.where(scores >= _LIKELY, scores, scores / _LEAD)
+    is_plain = (scores >= _LIKELY) | (stops - starts == 1)[:, None]
+    bars = np.where(is_plain, scores, scores / _LEAD)
     found: Mask = np.any(within & (scores[:, None] < bars), 1) & (scores < _STANDS_ALONE)
     return found

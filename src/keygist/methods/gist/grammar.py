@@ -8,7 +8,6 @@ from keygist.text.finishing import Candidate
 from keygist.text.noun_phrases import NounPhrases
 
 _TRUSTED = 0.05  # a likelier phrase is given whatever the tagger says
-_MODIFIERS = ("VBN", "VBG", "CD", "POS")
 
 
 def grammatical(analysis: Analysis, present: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -25,10 +24,16 @@ def grammatical(analysis: Analysis, present: Iterable[Candidate]) -> Iterator[Ca
 
 def _is_noun_phrase(phrases: NounPhrases, tokens: range) -> bool:
     *firsts, last = tokens
-    tags, words = phrases.tags, phrases.analysis.tokens
+    tags, words, nouns = phrases.tags, phrases.analysis.tokens, phrases.nouns
     for at in firsts:
-        is_modifier = phrases.inside[at] or tags[at] in _MODIFIERS or words[at].word == "of"
-        # After a plural, a "noun" is mostly a verb: "filters track".
-        if not is_modifier or (tags[at] == "NNS" and phrases.nouns[at + 1]):
+        is_participle = tags[at] in ("VBN", "VBG") and not (at in firsts[1:] and nouns[at - 1])
+        is_link = tags[at] in ("CD", "POS") or words[at].word == "of"
+        if not (phrases.inside[at] or is_participle or is_link) or words[at].word == "using":
             return False
-    return bool(phrases.nouns[last] or (firsts and tags[last] in ("VBG", "CD")))
+        if tags[at] == "NNS" and nouns[at + 1]:  # that "noun" is mostly a verb: "filters track"
+            return False
+    # A name stands alone. What is tagged as a plural after a noun may again be a verb.
+    lacks_head = tags[last + 1 : last + 2] in (["NN"], ["NNP"]) and tags[last] != "NNS"
+    if lacks_head and tokens not in phrases.names:
+        return False
+    return bool(nouns[last] or (firsts and tags[last] == "CD"))
