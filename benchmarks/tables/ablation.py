@@ -69,7 +69,7 @@ def tables(documents: list[keygist.Document]) -> str:
             for label, candidates in own:
                 lists[kind].setdefault(label, []).append(_finished(analysis, candidates, kind))
     whole = list(model.predict_many(documents, absent=50))
-    lists["present"]["and no fragments or second forms: the model"] = whole
+    lists["present"]["and tidying: the model"] = whole
     lists["absent"]["the model"] = whole
     return "\n\n".join(_table(documents, kind, lists[kind]) for kind in lists)
 
