@@ -66,7 +66,7 @@ class Gist(Classifier):
         shortlist = reading.shortlist
         corrections = self._rankers.present.log_odds(reading.present_features())
         scores = probabilities(reading.log_odds + corrections)
-        is_fragment = fragments(reading.passage.spans, shortlist.phrases, scores)
+        is_fragment = fragments(reading.passage, shortlist.phrases, scores)
         for place, score in _best_first(scores * ~is_fragment):
             yield Candidate(wording.of_span(shortlist.phrases[place]), score)
         others = probabilities(shortlist.log_odds)
