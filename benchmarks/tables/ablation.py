@@ -1,11 +1,13 @@
 """What each part of the default model adds. Nothing is retrained."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 from markdown_table import table
 
 import keygist
+from keygist.evaluation.matching import key_of
 from keygist.methods.gist.method import absent_candidate
 from keygist.methods.gist.parts import Rankers
 from keygist.methods.gist.passage import passages
@@ -18,6 +20,7 @@ from keygist.text.spelling import Spelling
 from tables.page import cell
 
 METRICS = {"present": ("present_f1@5", "present_f1@10"), "absent": ("absent_r@10", "absent_r@50")}
+COPYRNN_WEIGHT = 2  # its scores for a document add up to 1 at most
 Variants = Iterator[tuple[str, list[Candidate]]]
 
 
@@ -71,7 +74,17 @@ def tables(documents: list[keygist.Document]) -> str:
     whole = list(model.predict_many(documents, absent=50))
     lists["present"]["and tidying: the model"] = whole
     lists["absent"]["the model"] = whole
+    beams = keygist.load("copyrnn").predict_many(documents, absent=50)
+    lists["absent"]["the model and CopyRNN's beam, added"] = list(map(_added, whole, beams))
     return "\n\n".join(_table(documents, kind, lists[kind]) for kind in lists)
+
+
+def _added(own: list[keygist.Keyphrase], beam: list[keygist.Keyphrase]) -> list[str]:
+    scores, texts = Counter(), {}
+    for weight, phrases in ((1, own), (COPYRNN_WEIGHT, beam)):
+        for phrase in phrases:
+            scores[texts.setdefault(key_of(phrase.text), phrase.text)] += weight * phrase.score
+    return [text for text, _ in scores.most_common()]
 
 
 def _finished(
