@@ -14,7 +14,7 @@ from keygist.methods.gist import neighbours
 from keygist.methods.gist.bag import bag_of
 from keygist.methods.gist.index import KeyIndex
 from keygist.methods.gist.passage import MAX_TOKENS, passages
-from keygist.methods.gist.reading import Reader, Reading
+from keygist.methods.gist.reading import Reader
 from keygist.methods.gist.shortlist import UNKNOWN_WORD
 from keygist.methods.gist.wording import Wording
 from keygist.methods.tables import largest
@@ -134,7 +134,7 @@ def test_the_graph_scores_as_the_network_does_with_padded_phrases(reader):
     network = SpanNetwork(NetworkSettings(), UNKNOWN_WORD + 1 + len(words)).eval()
     network.load_state_dict(load_weights(BUNDLED / "gist"))
     texts = ["We colour sparse planar graphs with five colours.", "It is so, and so it is a graph."]
-    readings, collector = [Reading(reader, passage_of(text)) for text in texts], ExampleCollector()
+    readings, collector = [reader.read(passage_of(text)) for text in texts], ExampleCollector()
     for reading in readings:
         collector.add(reading.shortlist.inputs(words), np.ones(len(reading.log_odds), bool))
     # A shorter text's padding would be read too; batches hold texts of like length for that.
@@ -148,7 +148,7 @@ def test_the_graph_scores_as_the_network_does_with_padded_phrases(reader):
 def test_candidates_are_absent_and_have_the_keys_of_their_words(reader):
     analysis = Analysis(Document(abstract=ABSTRACT))
     positions, passage = next(passages(analysis))
-    finder, wording = Reading(reader, passage).absent, Wording(analysis, passage, positions)
+    finder, wording = reader.read(passage).absent, Wording(analysis, passage, positions)
     keys = []
     for found in (finder.likely, finder.unlikely()):
         known = [wording.of_known(reader.memory.bank.written(n), 0) for n in found.numbers]
@@ -172,7 +172,7 @@ def test_every_known_phrase_of_the_texts_words_is_found(reader):
     own = np.isin(bank.stems, passage.words) | (np.arange(len(bank.stems)) == 0)
     expected = np.flatnonzero(own[bank.words].all(1) & (bank.words[:, 1] > 0))
     assert len(expected) > 5
-    assert set(expected) <= set(Reading(reader, passage).absent.covered)
+    assert set(expected) <= set(reader.read(passage).absent.covered)
 
 
 def test_passages_cover_a_long_text_and_each_has_the_title():

@@ -66,7 +66,7 @@ def tables(documents: list[keygist.Document]) -> str:
     for document in documents:
         analysis = Analysis(document)
         positions, passage = next(passages(analysis))
-        parts = Reading(reader, passage), Wording(analysis, passage, positions), rankers
+        parts = reader.read(passage), Wording(analysis, passage, positions), rankers
         variants = present_variants(*parts), absent_variants(*parts, reader)
         for kind, own in zip(lists, variants, strict=True):
             for label, candidates in own:

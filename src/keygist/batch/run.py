@@ -67,7 +67,8 @@ def predict_files(
         progress=progress,
     )
     if not scheduler:
-        return write(partial(run_job, job, workers=workers))
+        is_live = any(os.fspath(f) == STANDARD_INPUT or not Path(f).is_file() for f in inputs)
+        return write(partial(run_job, job, workers=workers, is_live=is_live))
     from keygist.batch import cluster
 
     with cluster.connected(scheduler) as client:

@@ -22,6 +22,12 @@ class Method(Protocol):
     def score(self, analysis: Analysis) -> Iterable[Candidate] | Ranking:
         """Phrases in any order, present or absent. A higher score is better."""
 
+    def score_all(
+        self, analyses: Sequence[Analysis], *, absent: bool
+    ) -> Iterable[Iterable[Candidate] | Ranking]:
+        """What `score` gives for each. `absent` says whether absent phrases will be drawn."""
+        return map(self.score, analyses)
+
     def choose_count(self, scores: Sequence[float]) -> int:
         """How many present phrases to give under `top="auto"`, from their scores, best first."""
 

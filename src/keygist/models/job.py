@@ -11,9 +11,10 @@ from keygist.errors import InputError, KeygistWarning
 from keygist.formats.highlighting import Keyphrases
 from keygist.formats.streams import PathLike
 from keygist.formats.vocabularies import cached_vocabulary
+from keygist.models.batches import Batch, batches
 from keygist.options import Cut, Top
 from keygist.text.analysis import Analysis
-from keygist.text.finishing import finish
+from keygist.text.finishing import Candidate, Ranking, finish
 from keygist.text.languages import Language, language_named
 from keygist.text.recognition import other_language
 from keygist.text.spelling import Spelling
@@ -76,22 +77,35 @@ class Job:
         return terms if terms is None or isinstance(terms, Vocabulary) else Vocabulary(terms)
 
     def answer_all(self, documents: Iterable[Document]) -> list[Answer]:
-        return list(map(self.answer, documents))
+        return [answer for _, answer in self.answer_in_batches(documents)]
+
+    def answer_in_batches(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Answer]]:
+        """As `answer` would for each, but sooner. It reads a batch ahead."""
+        for batch in batches(documents):
+            yield from zip(batch, self._answers(batch), strict=True)
 
     def answer(self, document: Document) -> Answer:
-        analysis = Analysis(replace(document, language=document.language or self.language))
+        return next(self._answers([document]))
+
+    def _answers(self, batch: Batch) -> Iterator[Answer]:
+        analyses = [Analysis(replace(d, language=d.language or self.language)) for d in batch]
+        worded = list(filter(_has_content, analyses))
+        scored = iter(self.model.method.score_all(worded, absent=self.cut.absent > 0))
+        for analysis in analyses:
+            phrases = self._finished(analysis, next(scored)) if analysis in worded else []
+            yield Answer(phrases, list(self._notes(analysis)))
+
+    def _finished(
+        self, analysis: Analysis, scored: Iterable[Candidate] | Ranking
+    ) -> list[Keyphrase]:
         method, language, cut = self.model.method, analysis.language, self.cut
-        notes = list(self._notes(analysis))
-        if not any(is_content(analysis.quietened(index)) for index in range(len(analysis.tokens))):
-            return Answer([], notes)
         if method.spelling is None or self._is_foreign(language):
             cut = replace(cut, absent=0)
-        scored = method.score(analysis)
         if self.vocabulary:
             scored = as_terms(
                 analysis, scored, self.vocabulary.index(language), absent=cut.absent > 0
             )
-        phrases = finish(
+        return finish(
             analysis,
             scored,
             cut=cut,
@@ -100,7 +114,6 @@ class Job:
             merge_acronyms=method.merges_acronyms and not self.vocabulary,
             excluded=self.exclude.keys(language) if self.exclude else frozenset(),
         )
-        return Answer(phrases, notes)
 
     def warm_up(self) -> None:
         """Build what is built on first use, so that processes forked later share it."""
@@ -130,6 +143,10 @@ class Job:
                 f"give --language {seen}",
                 f"{seen} as {name}",
             )
+
+
+def _has_content(analysis: Analysis) -> bool:
+    return any(is_content(analysis.quietened(index)) for index in range(len(analysis.tokens)))
 
 
 def _is_unsegmented(analysis: Analysis) -> bool:

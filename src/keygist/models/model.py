@@ -1,6 +1,6 @@
 """A loaded model."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from pathlib import Path
 from typing import Unpack
 
@@ -87,13 +87,20 @@ class Model:
         job = Job(
             self, top=top, absent=absent, min_score=min_score, diversity=diversity, **controls
         )
-        return run_job(job, as_documents(documents), workers)
+        return run_job(
+            job, as_documents(documents), workers, is_live=not isinstance(documents, Sized)
+        )
 
 
-def run_job(job: Job, documents: Iterable[Document], workers: int) -> Iterator[list[Keyphrase]]:
+def run_job(
+    job: Job, documents: Iterable[Document], workers: int, *, is_live: bool = False
+) -> Iterator[list[Keyphrase]]:
+    """A live source may wait for one result before it gives the next document."""
     check_count("workers", workers, 1)
-    if workers == 1:
+    if workers == 1 and is_live:
         return results_of((document, job.answer(document)) for document in documents)
+    if workers == 1:
+        return results_of(job.answer_in_batches(documents))
     from keygist.models.workers import in_processes
 
     return results_of(in_processes(job, documents, workers))

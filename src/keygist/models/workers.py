@@ -12,37 +12,19 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, Protocol
 
-from keygist.documents import TEXT_FIELDS, Document
+from keygist.documents import Document
 from keygist.errors import KeygistError
+from keygist.models.batches import Batch, batches
 from keygist.models.job import Answer, Job
 
-_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 32, 50_000
 _BATCHES_A_WORKER = 3
 _TRIES = 3
 # Forked workers share the model's pages. Other systems' libraries do not survive a fork.
 _START = "fork" if sys.platform == "linux" else "spawn"
 
-Batch = list[Document]
-
 
 class Pending(Protocol):
     def result(self) -> list[Answer]: ...
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[Batch | KeygistError]:
-    """A fault in the input comes after the documents that were read before it."""
-    batch, size = [], 0
-    try:
-        for document in documents:
-            batch.append(document)
-            size += sum(len(getattr(document, name)) for name in TEXT_FIELDS)
-            if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-        yield batch
-    except KeygistError as error:
-        yield batch
-        yield error
 
 
 def in_order(
@@ -55,12 +37,16 @@ def in_order(
             batch, pending = waiting.popleft()
             yield from zip(batch, pending.result(), strict=True)
 
-    for batch in _batches(documents):
-        if isinstance(batch, KeygistError):
+    unread = batches(documents)
+    while True:
+        try:
+            batch = next(unread)
+        except StopIteration:
+            break
+        except KeygistError:
             yield from drain(0)
-            raise batch
-        if batch:
-            waiting.append((batch, submit(batch)))
+            raise
+        waiting.append((batch, submit(batch)))
         yield from drain(_BATCHES_A_WORKER * workers)
     yield from drain(0)
 

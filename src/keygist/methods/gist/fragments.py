@@ -24,13 +24,14 @@ def fragments(passage: Passage, phrases: Ints, scores: Singles) -> Mask:
     is_plain = (scores >= _LIKELY) | is_word[:, None]
     bars = np.where(is_plain, scores, scores / _LEAD)
     found: Mask = np.any(within & (scores[:, None] < bars), 1) & (scores < _STANDS_ALONE)
-    return found & ~(is_word & _lone_names(passage)[starts])
+    found &= ~(is_word & _lone_names(passage)[starts])
+    return found
 
 
 def _lone_names(passage: Passage) -> Mask:
     """Tokens that stand out, as in `EU farms`. Beside another, one may be a line in capitals."""
     names = passage.traits[Trait.NAME]
-    lone = names.copy()
+    lone: Mask = names.copy()
     lone[1:] &= ~names[:-1]
     lone[:-1] &= ~names[1:]
     return lone

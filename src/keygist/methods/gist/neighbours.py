@@ -41,6 +41,22 @@ def terms_of(
     return (stems[best] % (N_HASHES - 1) + 1).astype(np.uint16), weights[best]
 
 
+def _postings(terms: NDArray[np.uint16]) -> tuple[NDArray[np.uint32], Ints]:
+    """The records, by hash and then by number, and how many each hash has.
+
+    A block's hashes and records fit 32 bits together, and sorting those is quicker than `argsort`.
+    """
+    counts = np.bincount(terms.ravel(), minlength=N_HASHES)
+    postings, free = np.empty(terms.size, np.uint32), counts.cumsum() - counts
+    for first in range(0, len(terms), 1 << 16):
+        block = terms[first : first + (1 << 16)]
+        entries = block.astype(np.uint32) << 16 | np.arange(len(block), dtype=np.uint32)[:, None]
+        own = np.bincount(block.ravel(), minlength=N_HASHES)
+        postings[stretches(free, own)] = (np.sort(entries, None) & 0xFFFF) + first
+        free += own
+    return postings, counts
+
+
 @dataclass(frozen=True)
 class Neighbours(Arrays):
     """No text can be had back from a record's few hashes, which are kept in rising order."""
@@ -52,9 +68,8 @@ class Neighbours(Arrays):
     @cached_property
     def _index(self) -> tuple[NDArray[np.uint32], Ints, Singles, Singles]:
         """Each hash's records and their start, each hash's weight, and each record's."""
-        postings = (self.terms.ravel().argsort(kind="stable") // TERMS).astype(np.uint32)
+        postings, counts = _postings(self.terms)
         postings <<= _TERM_BITS
-        counts = np.bincount(self.terms.ravel(), minlength=N_HASHES)
         rarity = np.log((len(self.terms) + 2) / (counts + 1), dtype=np.float32)
         rarity[0] = 0
         scales = (rarity[self.terms].sum(1) + 1e-6) ** -0.5

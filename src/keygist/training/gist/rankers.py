@@ -6,7 +6,7 @@ import numpy as np
 
 from keygist.methods.gist.genre import Genre, is_narrative
 from keygist.methods.gist.parts import Rankers
-from keygist.methods.gist.reading import Reader, Reading
+from keygist.methods.gist.reading import Reader
 from keygist.training.gist.census import among
 from keygist.training.gist.dense import Rows, fit_dense, joined, sampled
 from keygist.training.gist.records import Record
@@ -20,7 +20,7 @@ def ranker_rows(records: Iterable[Record], reader: Reader, seed: int) -> tuple[R
     """For present and for absent phrases."""
     random, present, absent, narratives = np.random.default_rng(seed), [], [], []
     for passage, gold in records:
-        reading = Reading(reader, passage)
+        reading = reader.read(passage)
         keys = passage.spans.keys[reading.shortlist.phrases]
         present.append(sampled(reading.present_features(), among(keys, gold), 1.0, random))
         for found, share in zip(
