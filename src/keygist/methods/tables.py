@@ -50,7 +50,7 @@ def counts_of(keys: Keys, known: Keys, counts: NDArray[np.integer]) -> Ints:
     return gathered
 
 
-def largest(values: NDArray[np.floating], count: int) -> Ints:
+def largest(values: NDArray[np.floating] | Ints, count: int) -> Ints:
     """The places of the greatest values above 0, best first, and of equals the earlier."""
     least = np.partition(values, -count)[-count] if count < len(values) else 0
     (places,) = (values >= least if least > 0 else values > 0).nonzero()

@@ -27,8 +27,8 @@ _NOT_PROSE = r"""
 """
 
 TOKEN = regex.compile(
-    rf"""(
-        [a-z]{{3,}}+(?=\ )                                # most words, found early for speed
+    rf"""((?!\ )(?:                                       # these two lines are only for speed
+        [A-Z]?[a-z]++(?=[,.]?\ ) | [,.](?=\ )
       | {_NOT_PROSE}
       | [A-Z]?[a-z]{{3,}}+(?={_SUPERSCRIPT})              # before a footnote's mark
       | (?:[A-Za-z]\.){{2,}}+(?!{_LETTER})                # U.S., e.g.
@@ -45,7 +45,7 @@ TOKEN = regex.compile(
       | {_UNSEGMENTED}[{_UNSEGMENTED}\p{{M}}]*+
       | (?!{_JOINER}(?<=[{_LETTER}\p{{M}}+\#$)].){_LINE_END}?{_LETTER})[^\s\p{{Cf}}]
       | {_LINE_END}[^\S\r\n]*+[\r\n]\s*+ | \u2029         # a paragraph's end
-    )""",
+    ))""",
     regex.VERBOSE | regex.VERSION1,
 )
 _is_not_prose = regex.compile(_NOT_PROSE, regex.VERBOSE | regex.VERSION1).fullmatch

@@ -18,6 +18,7 @@ N_HASHES = 1 << 16  # 0 pads
 _QUERY_TERMS = 30
 _TERM_BITS = 5  # which number those
 _NEIGHBOURS = 100
+_UNIT = 2.0**40  # weights are summed as whole numbers, which is several times quicker
 _PAST = np.array([2**31 - 1], np.int32)
 _MAX_POSTINGS = 6000  # a term that more records have says little, and costs much
 
@@ -106,10 +107,11 @@ class Neighbours(Arrays):
         met.sort()
         records = met >> _TERM_BITS
         lasts = np.flatnonzero(records != np.append(records[1:], ~np.uint32(0)))
-        totals = weights.take(met & (1 << _TERM_BITS) - 1).cumsum(dtype=np.float64)[lasts]
+        places = (met & (1 << _TERM_BITS) - 1).astype(np.intp)
+        totals = (weights * _UNIT).astype(np.int64).take(places).cumsum().take(lasts)
         totals[1:] -= totals[:-1].copy()
         near = largest(totals, 2 * _NEIGHBOURS)
         records = records[lasts[near]]
-        similarities = (totals[near] * scales[records]).astype(np.float32)
+        similarities = (totals[near] / _UNIT * scales[records]).astype(np.float32)
         best = np.argsort(-similarities, kind="stable")[:_NEIGHBOURS]
         return records[best], similarities[best]
