@@ -1,6 +1,6 @@
 """Accuracy, speed on one core and peak memory, for the bundled models, YAKE and KeyBERT.
 
-    python benchmarks/speed.py DATA [--documents 200] [--rounds 5] [--only NAME...] [--plot FILE]
+    python benchmarks/speed.py DATA [--documents 50] [--rounds 20] [--only NAME...] [--plot FILE]
 
 Needs the `benchmark` extra, and Linux or macOS. Each system has a process of its own. They take
 turns, so that a busy moment slows all alike, and each round has the next documents of kp20k.test.
@@ -94,8 +94,8 @@ def use_one_core() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="the folder that holds benchmarks/")
-    parser.add_argument("--documents", type=int, default=200, help="in each round")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--documents", type=int, default=50, help="in each round")
+    parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--only", nargs="+", choices=SYSTEMS, metavar="NAME")
     parser.add_argument("--plot", type=Path, help="[default: docs/speed.svg, unless --only]")
     parser.add_argument("--system", choices=SYSTEMS, help="measure this one alone, as JSON")

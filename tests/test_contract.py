@@ -170,6 +170,25 @@ def test_predict_many_is_lazy(model):
     assert len(list(islice(model.predict_many(endless), 2))) == 2
 
 
+def test_an_iterator_is_not_read_ahead(model):
+    numbers = count()
+    next(model.predict_many(f"Graph colouring, part {number}" for number in numbers))
+    assert next(numbers) == 1
+
+
+def test_a_batch_gives_what_each_text_gives_alone(model):
+    texts = [ABSTRACT, "", "x y", "the of", ABSTRACT * 12, "Graph colouring"] * 6
+    alone = {text: model.predict(text) for text in texts[:6]}
+    assert list(model.predict_many(texts)) == [alone[text] for text in texts]
+
+
+def test_a_lists_bad_document_comes_after_the_results_before_it(model):
+    results = model.predict_many(["Graph colouring", 7])
+    assert next(results) == model.predict("Graph colouring")
+    with pytest.raises(keygist.InputError, match="document 1"):
+        next(results)
+
+
 def test_results_are_plain_data(model):
     phrases = model.predict(ABSTRACT, title="Sensor networks")
     assert pickle.loads(pickle.dumps(phrases)) == phrases

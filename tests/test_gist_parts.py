@@ -182,3 +182,9 @@ def test_passages_cover_a_long_text_and_each_has_the_title():
     assert all(len(passage) <= MAX_TOKENS and passage.title_length == 3 for _, passage in windows)
     covered = np.concatenate([positions[3:] for positions, _ in windows])
     assert covered.tolist() == list(range(3, 3 + 12 * len(ENGLISH.tokenize(ABSTRACT))))
+
+
+def test_postings_in_blocks_are_those_of_one_stable_sort():
+    terms = np.random.default_rng(0).integers(1 << 16, size=(140_000, 2), dtype=np.uint16)
+    postings, _ = neighbours._postings(terms)
+    assert np.array_equal(postings, terms.ravel().argsort(kind="stable") // 2)

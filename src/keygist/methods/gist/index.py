@@ -1,10 +1,11 @@
 """Finding many keys at once in a large table."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from keygist.text.keys import Keys
 from keygist.text.ngrams import Ints
+
+_STEPS = 3  # reach nearly all keys; the others are searched for
 
 
 class KeyIndex:
@@ -19,16 +20,17 @@ class KeyIndex:
         bits = max(len(keys).bit_length(), 1)
         self._shift = np.uint64(64 - bits)
         sizes = np.bincount((keys >> self._shift).view(np.int64), minlength=1 << bits)
-        reach = max(int(sizes.max()), 1)
-        self._keys = keys
-        self._windows = sliding_window_view(keys, reach) if len(keys) else None
-        self._starts = (sizes.cumsum() - sizes).clip(max=len(keys) - reach).astype(np.int32)
+        self._keys, self._starts = keys, (sizes.cumsum() - sizes).astype(np.int32)
 
     def of(self, keys: Keys) -> Ints:
         """Each key's place, or -1."""
-        if self._windows is None:
+        known = self._keys
+        if not len(known):
             return np.full(len(keys), -1)
-        starts = self._starts.take((keys >> self._shift).view(np.int64))
-        places = starts + (self._windows[starts] == keys[:, None]).argmax(1)
-        places = np.where(self._keys.take(places) == keys, places, -1)
+        places = self._starts.take((keys >> self._shift).view(np.int64)).astype(np.int64)
+        for _ in range(_STEPS):
+            places += known.take(places, mode="clip") < keys
+        (far,) = (known.take(places, mode="clip") < keys).nonzero()
+        places[far] = known.searchsorted(keys[far])
+        places = np.where(known.take(places, mode="clip") == keys, places, -1)
         return places if self._order is None else self._order.take(places).astype(np.int64)
