@@ -30,6 +30,6 @@ def draw(results: dict[str, dict[str, float]], path: Path) -> None:
     axes.set(xscale="log", xlabel="Documents a second on one core", ylabel="Present F1@5")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.margins(0.12)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, 1.15 * max(got["present_f1@5"] for got in results.values()))
     axes.legend(loc="upper left", frameon=False)
     save(figure, path)

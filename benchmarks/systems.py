@@ -15,11 +15,11 @@ def _texts(documents: list[keygist.Document]) -> list[str]:
     return [f"{document.title}. {document.abstract}" for document in documents]
 
 
-def load_model(name: str, absent: int = 3) -> Predictor:
-    model = keygist.load(name)
+def load_model(name: str, absent: int = 3, singly: bool = False) -> Predictor:
+    model, source = keygist.load(name), iter if singly else list
     return lambda documents: [
         [phrase.text for phrase in phrases]
-        for phrases in model.predict_many(documents, top=10, absent=absent)
+        for phrases in model.predict_many(source(documents), top=10, absent=absent)
     ]
 
 
@@ -70,6 +70,7 @@ _MODELS = {
 SYSTEMS: dict[str, Callable[[], Predictor]] = {
     "keygist": partial(load_model, "default"),
     "YAKE": load_yake,
+    "keygist, one at a time": partial(load_model, "default", singly=True),
     "keygist, 50 absent": partial(load_model, "default", absent=50),
     **{label: partial(load_model, name) for label, name in _MODELS.items()},
     "KeyBERT": load_keybert,

@@ -48,11 +48,13 @@ def _fields(workshop: Workshop) -> str:
         ours, theirs = (keygist.evaluate(documents, predictions=p(documents)) for p in (gist, yake))
         metric = "all_f1@10" if name.startswith(NEWS) else "present_f1@5"
         ratio = ours.scores[metric] / theirs.scores[metric]
-        _, hits = calibration.outcomes(documents, absent=3)["absent"]
-        given = [f"{len(hits) / len(documents):.2f}", f"{hits.mean():.0%}" if len(hits) else ""]
+        said, hits = calibration.outcomes(documents, absent=3)["absent"]
+        given = [f"{len(hits) / len(documents):.2f}"]
+        given += [f"{values.mean():.2f}" if len(values) else "" for values in (said, hits)]
         scores = [cell(ours, metric), cell(theirs, metric), f"{ratio:.2f}"]
         rows.append([f"`{name}`", f"`{metric}`", *scores, *given])
-    return table(["", "Score", "Gist", "YAKE", "Ratio", "Absent phrases given", "Gold"], rows)
+    header = ["", "Score", "Gist", "YAKE", "Ratio", "Absent phrases", "Mean score", "Gold"]
+    return table(header, rows)
 
 
 def _adapting(workshop: Workshop) -> str:
