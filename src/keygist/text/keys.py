@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from keygist.text.tokens import CACHED_WORDS
+
 Keys = NDArray[np.uint64]
 _Ints = NDArray[np.int64]
 
 MULTIPLIER = 0x9E3779B97F4A7C15  # a phrase's key is that of its start times this, plus a stem's
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def stem_key(stem: str) -> int:
     digest = blake2b(stem.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, "little")

@@ -10,7 +10,7 @@ import Stemmer
 
 from keygist.errors import InputError
 from keygist.text.stopwords import STOP_WORDS, stop_words_of
-from keygist.text.tokens import TOKEN, Token, describe
+from keygist.text.tokens import CACHED_WORDS, TOKEN, Token, describe
 
 # Snowball's languages, by ISO 639-1 code.
 NAMES = dict(
@@ -38,7 +38,7 @@ class Language:
         if code in _ELISIONS:
             elided = rf"((?i:{_ELISIONS[code]})['\u2019](?=\p{{L}})|"
             self.pattern = regex.compile(elided + TOKEN.pattern[1:], TOKEN.flags)
-        self.token_of = lru_cache(maxsize=1 << 17)(self._token_of)
+        self.token_of = lru_cache(maxsize=CACHED_WORDS)(self._token_of)
         self._capital_i = "\u0131" if code == "tr" else "I"
         self._stemmer = Stemmer.Stemmer("porter" if self.is_english else self.name, 0)
         self._lock = threading.Lock()  # a PyStemmer object is not thread-safe

@@ -14,7 +14,7 @@ from safetensors import safe_open
 
 from keygist.text.analysis import Analysis
 from keygist.text.languages import ENGLISH
-from keygist.text.tokens import Kind, is_content
+from keygist.text.tokens import CACHED_WORDS, Kind, is_content
 
 WEIGHTS = Path(__file__).parent.parent / "bundled" / "tagger.safetensors"
 FEATURE_ROWS = 8000  # for affixes and shapes, which are hashed; known words' rows follow
@@ -55,7 +55,7 @@ class Tagger:
             words = json.loads(file.metadata()["words"])
         self._table = self._weights["table"] * self._weights["scales"][:, None]
         self._rows = {word: FEATURE_ROWS + index for index, word in enumerate(words)}
-        self._vector = lru_cache(maxsize=1 << 16)(self._word_vector)
+        self._vector = lru_cache(maxsize=CACHED_WORDS)(self._word_vector)
 
     def knows(self, word: str) -> bool:
         return word in self._rows

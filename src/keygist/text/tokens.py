@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 MAX_WORD_CHARACTERS = 60  # longer runs are sequences, hashes or encoded data
+CACHED_WORDS = 1 << 15  # a few thousand abstracts fill a cache, and then memory stops growing
 
 # Characters that tie two words into a compound: hyphens, the en dash, and the underscore.
 HYPHENS = frozenset("-\u2010\u2011\u2013_")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from keygist.text.analysis import Analysis
 from keygist.text.languages import Language
 from keygist.text.phrases import DETACHABLE_ENDINGS, LATIN_OPENINGS
-from keygist.text.tokens import Case, Kind, Token, is_content
+from keygist.text.tokens import CACHED_WORDS, Case, Kind, Token, is_content
 
 
 class Trait:
@@ -31,7 +31,7 @@ class Trait:
 
 @cache
 def _traits_by_text(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(maxsize=1 << 17)(lambda text: _traits(language.token_of(text)))
+    return lru_cache(maxsize=CACHED_WORDS)(lambda text: _traits(language.token_of(text)))
 
 
 def _traits(token: Token) -> bytes:

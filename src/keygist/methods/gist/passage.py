@@ -13,7 +13,7 @@ from keygist.text.analysis import Analysis
 from keygist.text.keys import Keys, grouped, stem_key
 from keygist.text.languages import Language
 from keygist.text.ngrams import Ints, Mask, Spans
-from keygist.text.tokens import Token
+from keygist.text.tokens import CACHED_WORDS, Token
 from keygist.text.traits import Trait, traits_of
 
 MAX_WORDS = 6  # of a phrase
@@ -25,7 +25,7 @@ TOKEN_RECORD = np.dtype([("stem", "<u8"), ("word", "<u8"), ("ending", "<u4"), ("
 
 @cache
 def _packed_by_text(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(maxsize=1 << 17)(lambda text: _packed(language.token_of(text)))
+    return lru_cache(maxsize=CACHED_WORDS)(lambda text: _packed(language.token_of(text)))
 
 
 def _packed(token: Token) -> bytes:
